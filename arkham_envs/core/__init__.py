@@ -1,0 +1,1 @@
+"""What every game stands on. Nothing here knows a game or an RL library."""

@@ -1,0 +1,41 @@
+"""A game's flat action space, declared as named groups of ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+WAIT: Final = 0
+
+
+@dataclass(frozen=True)
+class ActionGroup:
+    name: str
+    start: int
+    size: int
+    doc: str
+    first: int  # the number in the first member's name
+
+
+class Actions:
+    """Hands out action ids in the order of the calls to `add`. Id 0 is always `wait`."""
+
+    def __init__(self) -> None:
+        self.groups: list[ActionGroup] = []
+        self.size = 0
+        self.add("wait", doc="The only action of an idle or finished seat.")
+
+    def add(self, name: str, size: int = 1, *, doc: str, first: int = 1) -> int:
+        """Reserve `size` ids and return the first."""
+        self.groups.append(ActionGroup(name, self.size, size, doc, first))
+        self.size += size
+        return self.size - size
+
+    def names(self, **members: Sequence[str]) -> list[str]:
+        """A name for each id. Members are numbered, unless a keyword names their group's."""
+        names = []
+        for group in self.groups:
+            given = members.get(group.name, ())
+            for index in range(group.size):
+                member = given[index] if index < len(given) else group.first + index
+                names.append(group.name if group.size == 1 else f"{group.name} {member}")
+        return names

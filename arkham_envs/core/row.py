@@ -1,0 +1,151 @@
+"""One TOML table of a content pack, read key by key, with errors that say where it is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any, Generic, TypeVar
+
+from arkham_envs.core import steps
+from arkham_envs.core.errors import ContentError, suggest
+from arkham_envs.core.state import State
+
+S = TypeVar("S", bound=State)
+
+MOST_TEXT = 200
+MOST_ITEMS = 64
+MOST_DEPTH = 8
+
+
+class Row:
+    """A getter without a default demands its key. `finish` refuses the keys nobody read."""
+
+    def __init__(self, id: str, where: str, values: Mapping[str, Any], depth: int = 0) -> None:
+        self.id = id
+        self.where = where
+        self._depth = depth
+        self._values = {key.casefold(): value for key, value in values.items()}
+        self._asked: set[str] = set()
+        self._children: list[Row] = []
+        if len(self._values) < len(values):
+            raise self.error("a key stands twice, in different letter cases")
+        if depth > MOST_DEPTH:
+            raise self.error(f"tables are nested more than {MOST_DEPTH} deep")
+
+    def error(self, cause: str) -> ContentError:
+        return ContentError(f"{self.where}: {cause}")
+
+    def keys(self) -> list[str]:
+        return list(self._values)
+
+    def has(self, key: str) -> bool:
+        self._asked.add(key)
+        return key in self._values
+
+    def value(self, key: str, default: Any = None) -> Any:
+        if self.has(key):
+            return self._values[key]
+        if default is None:
+            typos = get_close_matches(key, set(self._values) - self._asked, n=1)
+            raise self.error(f"{key} is missing" + "".join(f"; is {t!r} a typo?" for t in typos))
+        return default
+
+    def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
+        return self._integer(key, self.value(key, default), low, high)
+
+    def integers(self, key: str, low: int, high: int) -> list[int]:
+        return [self._integer(key, item, low, high) for item in self.items(key)]
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self.value(key, default)
+        if not isinstance(value, bool):
+            raise self.error(f"{key} must be true or false, not {value!r}")
+        return value
+
+    def text(self, key: str, default: str | None = None) -> str:
+        value = self.value(key, default)
+        if not isinstance(value, str) or len(value) > MOST_TEXT or not value.isprintable():
+            raise self.error(f"{key} must be one line of at most {MOST_TEXT} characters")
+        return value
+
+    def choice(self, key: str, names: Sequence[str], default: str | None = None) -> int:
+        """The index in `names` of the key's value."""
+        return self.index(key, self.value(key, default), names)
+
+    def choices(self, key: str, names: Sequence[str]) -> list[int]:
+        return [self.index(key, item, names) for item in self.items(key)]
+
+    def index(self, key: str, value: object, names: Sequence[str]) -> int:
+        name = str(value).strip().casefold()
+        if name not in names:
+            raise self.error(f"{key} cannot be {value!r}; {suggest(name, names)}")
+        return names.index(name)
+
+    def items(self, key: str) -> list[Any]:
+        """A list; a single value counts as a list of one, and a missing key as none."""
+        value = self.value(key, [])
+        items = value if isinstance(value, list) else [value]
+        if len(items) > MOST_ITEMS:
+            raise self.error(f"{key} has more than {MOST_ITEMS} entries")
+        return items
+
+    def tables(self, key: str) -> list["Row"]:
+        return [self.child(key, item) for item in self.items(key)]
+
+    def child(self, key: str, value: object) -> "Row":
+        if not isinstance(value, dict):
+            raise self.error(f"{key} must hold tables, not {value!r}")
+        self._children.append(Row(self.id, f"{self.where}, {key}", value, self._depth + 1))
+        return self._children[-1]
+
+    def finish(self) -> None:
+        for key in self._values:
+            if key not in self._asked:
+                raise self.error(f"unknown key {key!r}; {suggest(key, sorted(self._asked))}")
+        for child in self._children:
+            child.finish()
+
+    def _integer(self, key: str, value: object, low: int, high: int) -> int:
+        if type(value) is not int or not low <= value <= high:
+            raise self.error(f"{key} must be a whole number from {low} to {high}, not {value!r}")
+        return value
+
+
+class Vocabulary(Generic[S]):
+    """A game's closed set of effects, each built into a step.
+
+    An effect is a table with one verb among its keys (`{ attack = 2, at = "near" }`), a bare
+    verb (`"search"`), or an array of effects that happen in order.
+    """
+
+    def __init__(self, verbs: Mapping[str, Callable[[Row], steps.Step[S]]]) -> None:
+        self.verbs = verbs
+
+    def effect(self, row: Row, key: str, optional: bool = False) -> steps.Step[S]:
+        if not optional:
+            row.value(key)
+        return self._sequence(row, key, row.items(key))
+
+    def effects(self, row: Row, key: str) -> list[steps.Step[S]]:
+        """An array whose entries are separate effects, such as the branches of a choice."""
+        return [
+            self._sequence(row, key, item if isinstance(item, list) else [item])
+            for item in row.items(key)
+        ]
+
+    def _sequence(self, row: Row, key: str, items: list[Any]) -> steps.Step[S]:
+        if len(items) > MOST_ITEMS:
+            raise row.error(f"{key} has more than {MOST_ITEMS} entries")
+        built = [self._single(row, key, item) for item in items]
+        return built[0] if len(built) == 1 else steps.Sequence(built)
+
+    def _single(self, row: Row, key: str, item: object) -> steps.Step[S]:
+        table = row.child(key, {item.strip(): True} if isinstance(item, str) else item)
+        keys = table.keys()
+        verbs = [name for name in keys if name in self.verbs]
+        if not verbs:
+            word = keys[0] if keys else ""
+            raise table.error(f"unknown effect {word!r}; {suggest(word, self.verbs)}")
+        if len(verbs) > 1:
+            raise table.error(f"{' and '.join(verbs)} each need a table of their own")
+        if table.value(verbs[0]) is False:
+            raise table.error(f"{verbs[0]} cannot be false; leave it out instead")
+        return self.verbs[verbs[0]](table)

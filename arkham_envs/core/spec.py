@@ -1,0 +1,41 @@
+"""A game's registration: all that is known about it before options are chosen."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from arkham_envs.core.actions import Actions
+from arkham_envs.core.content import Pack
+from arkham_envs.core.files import digest
+from arkham_envs.core.layout import Layout
+from arkham_envs.core.options import Option
+from arkham_envs.core.rules import Rules
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec:
+    name: str
+    version: int
+    title: str
+    options: tuple[Option, ...]  # must include `players`
+    content: Path  # the folder of the built-in pack
+    rules: Callable[[Pack, dict[str, Any]], Rules[Any]]
+    actions: Actions
+    observation: Layout
+    secrets: Layout  # what central critics see beside the observation
+    outcomes: Mapping[str, str]  # each ending and what it means
+    grid: tuple[Mapping[str, Any], ...]  # option sets that cover the game, for shared tests
+    cooperative: bool = True
+
+    @cached_property
+    def layout_hash(self) -> str:
+        """Changes whenever a network trained on this game would misread it."""
+        features = [*self.observation.features, *self.secrets.features]
+        return digest(
+            [
+                [(feature.name, feature.shape, feature.high) for feature in features],
+                [(group.name, group.size) for group in self.actions.groups],
+            ]
+        )

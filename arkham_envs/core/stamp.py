@@ -1,0 +1,53 @@
+"""The header that every saved file carries: its format, and the game that it belongs to."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from arkham_envs.core.errors import FormatError
+
+if TYPE_CHECKING:
+    from arkham_envs.core.game import Game
+
+SAME_SHAPE = ("game", "game_version", "layout_hash")
+SAME_GAME = (*SAME_SHAPE, "options", "content_hash")
+
+
+def stamp(game: Game, kind: str, version: int) -> dict[str, Any]:
+    """The header of a file of one kind, such as "state" or "checkpoint"."""
+    return {
+        "format": f"arkham-{kind}",
+        "format_version": version,
+        "game": game.name,
+        "game_version": game.spec.version,
+        "options": json.loads(json.dumps(game.options)),
+        "layout_hash": game.spec.layout_hash,
+        "content_hash": game.pack.hash,
+    }
+
+
+def check_format(header: object, kind: str, newest: int) -> dict[str, Any]:
+    """`header`, if it starts a file of this kind in a version that can be read."""
+    if not isinstance(header, dict) or header.get("format") != f"arkham-{kind}":
+        raise FormatError(f"this is not an Arkham Envs {kind}")
+    version = header.get("format_version")
+    if type(version) is not int or not 1 <= version <= newest:
+        raise FormatError(
+            f"the {kind} has format version {version!r}, and this release reads up to {newest}"
+        )
+    return header
+
+
+def check_game(
+    header: Mapping[str, Any], game: Game, kind: str, keys: Iterable[str] = SAME_GAME
+) -> None:
+    """Refuse a file whose header differs from `game` in one of `keys`."""
+    wanted = stamp(game, kind, 0)
+    for key in keys:
+        if header.get(key) != wanted[key]:
+            raise FormatError(
+                f"the {kind} was saved with {key.replace('_', ' ')} {header.get(key)!r}, "
+                f"but this game has {wanted[key]!r}"
+            )

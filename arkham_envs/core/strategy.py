@@ -1,0 +1,52 @@
+"""Players that run inside the compiled engine."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, TypeVar, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from arkham_envs.core.actions import WAIT
+from arkham_envs.core.chance import key_of, new_chance
+from arkham_envs.core.state import State
+from arkham_envs.core.view import View
+
+S = TypeVar("S", bound=State)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Strategy(Generic[S]):
+    """An agent that reads the state directly, for speed.
+
+    It may read only what the deciding seat knows, and remembers nothing between decisions, so
+    one object can play any seat of any game and can take over a sampled state.
+    """
+
+    def __init__(self) -> None:
+        self.chance = new_chance(1)
+
+    def reset(self, seed: int) -> None:
+        self.chance.reseed(key_of(seed))
+
+    def act(self, view: View) -> int:
+        if not view.deciding:
+            return WAIT
+        state: Any = view._current()
+        return self.choose(state)
+
+    def choose(self, state: S) -> i64:
+        """A legal action for the deciding seat."""
+        raise NotImplementedError
+
+    def play_out(self, state: S) -> None:
+        """Play every seat to the end of the game."""
+        while not state.over:
+            state.play(self.choose(state))
+
+
+@final
+class RandomStrategy(Strategy[State]):
+    """Every legal action is equally likely."""
+
+    def choose(self, state: State) -> i64:
+        return state.legal.ids[self.chance.below(0, state.legal.size)]
