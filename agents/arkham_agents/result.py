@@ -1,0 +1,163 @@
+"""What an evaluation found, and its JSON file."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any, TypedDict
+
+import arkham_envs
+from arkham_envs import FormatError, Game
+from arkham_envs.core.files import read_text, write_atomically
+from arkham_envs.core.stamp import check_format, stamp
+
+KIND = "evaluation"
+FORMAT_VERSION = 1
+MOST_BYTES = 1 << 30
+_HEADER = {
+    "format": str,
+    "format_version": int,
+    "game": str,
+    "game_version": int,
+    "options": dict,
+    "layout_hash": str,
+    "content_hash": str,
+    "release": str,
+}
+
+
+class Row(TypedDict):
+    """One finished game."""
+
+    seed: int  # `play(game, team, seed)` repeats it
+    outcome: str
+    returns: list[float]  # for each seat, 1.0 won or 0.0
+    progress: float
+    decisions: int
+    details: dict[str, Any]  # the game's own facts
+
+
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    """The 95% Wilson score interval of a win rate."""
+    from scipy.stats import binomtest  # slow to import, and workers never need it
+
+    low, high = binomtest(wins, games).proportion_ci(0.95, method="wilson")
+    return float(low), float(high)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The games that one team played. `wins`, `win_rate` and `interval` are seat 0's."""
+
+    header: dict[str, Any]  # the game, its version and options, and hashes of layout and content
+    team: list[str]  # each seat's agent
+    seed: int
+    rows: list[Row] = field(repr=False)
+
+    @classmethod
+    def of(cls, game: Game, team: list[str], seed: int, rows: list[Row]) -> Result:
+        header = stamp(game, KIND, FORMAT_VERSION) | {"release": arkham_envs.__version__}
+        return cls(header, team, seed, rows)
+
+    @property
+    def games(self) -> int:
+        return len(self.rows)
+
+    @property
+    def seat_wins(self) -> list[int]:
+        seats = range(len(self.team))
+        return [sum(row["returns"][seat] == 1 for row in self.rows) for seat in seats]
+
+    @property
+    def wins(self) -> int:
+        return self.seat_wins[0]
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of `win_rate`."""
+        return wilson_interval(self.wins, self.games)
+
+    @property
+    def progress(self) -> float:
+        """The mean progress score, which tells teams apart before either wins."""
+        return fmean(row["progress"] for row in self.rows)
+
+    @property
+    def outcomes(self) -> dict[str, int]:
+        """How many games had each ending, commonest first."""
+        return dict(Counter(row["outcome"] for row in self.rows).most_common())
+
+    def __str__(self) -> str:
+        low, high = self.interval
+        return f"{self.win_rate:.1%} (95% interval {low:.1%} to {high:.1%}, {self.games:,} games)"
+
+    def to_json(self) -> str:
+        """The header, a summary for other programs to read, and then the rows, one a line."""
+        head = self.header | {
+            "team": self.team,
+            "seed": self.seed,
+            "games": self.games,
+            "win_rate": self.win_rate,
+            "interval": self.interval,
+            "progress": self.progress,
+            "outcomes": self.outcomes,
+        }
+        lines = "".join(f"  {json.dumps(key)}: {json.dumps(head[key])},\n" for key in head)
+        rows = ",\n".join(f"    {json.dumps(row)}" for row in self.rows)
+        return f'{{\n{lines}  "rows": [\n{rows}\n  ]\n}}\n'
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(Path(path).expanduser(), self.to_json())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Result:
+        """Read a saved result. Its summary is worked out again from its rows."""
+        text = read_text(Path(path).expanduser(), MOST_BYTES)
+        try:
+            saved = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise FormatError(f"{path}: not valid JSON: {error}") from None
+        try:
+            _check(check_format(saved, KIND, FORMAT_VERSION))
+        except FormatError as error:
+            raise FormatError(f"{path}: {error}") from None
+        header = {key: saved[key] for key in _HEADER}
+        return cls(header, saved["team"], saved["seed"], saved["rows"])
+
+
+def _check(saved: dict[str, Any]) -> None:
+    for key, kind in (_HEADER | {"team": list, "seed": int, "games": int, "rows": list}).items():
+        if type(saved.get(key)) is not kind:
+            raise FormatError(f"{key!r} is missing or damaged")
+    team, rows = saved["team"], saved["rows"]
+    if not team or not all(isinstance(name, str) for name in team):
+        raise FormatError("'team' must name each seat's agent")
+    if not rows or len(rows) != saved["games"]:
+        raise FormatError(f"it holds {len(rows)} rows for {saved['games']} games")
+    for number, row in enumerate(rows, 1):
+        if not _is_row(row, len(team)):
+            raise FormatError(f"row {number} is damaged")
+
+
+def _is_row(row: object, seats: int) -> bool:
+    match row:
+        case {
+            "seed": int(),
+            "outcome": str(),
+            "returns": list(returns),
+            "progress": float(progress) | int(progress),
+            "decisions": int(),
+            "details": dict(),
+        }:
+            return (
+                len(returns) == seats and all(r in (0, 1) for r in returns) and 0 <= progress <= 1
+            )
+    return False

@@ -1,0 +1,62 @@
+"""Work spread over processes, with its results in the order of the jobs."""
+
+import operator
+import signal
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, TypeVar
+
+from arkham_envs import ArkhamError, OptionError
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+MOST_WORKERS = 1024
+MOST_IN_CHUNK = 250
+# Torch and NumPy read these at import. Each worker is meant to fill one core.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_IDLE_SECONDS = 300  # after which the workers of a killed parent leave
+
+
+def check_count(name: str, value: Any, most: int) -> int:
+    """`value` as an integer from 1 to `most`."""
+    try:
+        number = 0 if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        number = 0
+    if not 1 <= number <= most:
+        raise OptionError(f"{name} must be an integer from 1 to {most:,}, not {value!r}")
+    return number
+
+
+def chunks(count: int, workers: int) -> list[range]:
+    """`range(count)` in pieces small enough that the workers finish at about the same time."""
+    size = max(1, min(MOST_IN_CHUNK, count // (16 * workers)))
+    return [range(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def spread(work: Callable[[J], R], jobs: Sequence[J], workers: int) -> Generator[R, None, None]:
+    """`map(work, jobs)` on up to `workers` processes; with one, in this process."""
+    if workers == 1:
+        yield from map(work, jobs)
+        return
+    # Unlike the standard pool, loky needs no `__main__` guard and works in notebooks.
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        min(workers, len(jobs)),
+        timeout=_IDLE_SECONDS,
+        env=_ONE_THREAD,
+        initializer=signal.signal,  # Ctrl-C is the parent's to handle
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
+    try:
+        # Not `pool.map`: it cancels futures on the way out, which upsets a killing shutdown.
+        for future in [pool.submit(work, job) for job in jobs]:
+            yield future.result()
+    except BrokenProcessPool as error:
+        raise ArkhamError(
+            "a worker process crashed or was killed, perhaps for lack of memory; "
+            "one worker runs in this process and may show why"
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
