@@ -1,0 +1,52 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+WORKERS ?= 2
+MINUTES ?= 9
+OUT ?= runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+# An install is marked with a checksum of its sources, so any edit or deletion brings a new one.
+SOURCES := arkham_envs arkham_app agents/arkham_agents train/arkham_train \
+	pyproject.toml setup.py constraints.txt
+CHECKSUM := $(firstword $(shell \
+	find $(SOURCES) -name __pycache__ -prune -o -type f -exec cksum {} + | sort | cksum))
+INSTALLED := $(VENV)/installed-$(CHECKSUM)
+
+.PHONY: help demo test lint bench docs
+
+help:
+	@echo "make demo   train a team on Final Hour and score it (about ten minutes)"
+	@echo "make test   run the tests against the installed, compiled package"
+	@echo "make lint   check style, types and the direction of imports"
+	@echo "make bench  measure speed beside OpenSpiel and PettingZoo"
+	@echo "make docs   rewrite the generated tables in docs/games"
+
+demo: $(INSTALLED)-train
+	$(BIN)/arkham train final_hour --minutes $(MINUTES) --out "$(OUT)"
+
+test: $(INSTALLED)-dev
+	$(BIN)/pytest -n $(WORKERS)
+
+lint: $(INSTALLED)-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(INSTALLED)-bench
+	$(BIN)/python benchmarks/speed.py
+
+docs: $(INSTALLED)-dev
+	$(BIN)/python docs/generate.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	"Python 3.11 or newer is needed; name one, as in: make PYTHON=python3.12 $(MAKECMDGOALS)")'
+	$(PYTHON) -m venv $(VENV)
+
+$(INSTALLED)-%: | $(BIN)/pip
+	@echo "Installing into $(VENV) and compiling the engine; the first time takes a few minutes."
+	@find $(VENV) -maxdepth 1 -name 'installed-*' ! -name 'installed-$(CHECKSUM)-*' -delete
+	$(BIN)/pip install --disable-pip-version-check --constraint constraints.txt ".[$*]"
+	@$(BIN)/arkham --version
+	@touch $@
