@@ -1,0 +1,55 @@
+"""The `arkham` command: parses the arguments, runs a command, and reports what went wrong."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+import arkham_envs
+from arkham_app.commands import evaluate, games, soak, train
+
+COMMANDS = (games, evaluate, train, soak)
+INTERRUPTED = 130  # as shells report Ctrl-C
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="arkham", description="Train and evaluate teams of agents on board games."
+    )
+    engine = "compiled" if arkham_envs.COMPILED else "interpreted"
+    parser.add_argument(
+        "--version", action="version", version=f"arkham {arkham_envs.__version__} ({engine})"
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    args = parser.parse_args(argv)
+    if "run" not in args:
+        parser.print_help()
+        return 0
+    try:
+        status: int | None = args.run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("\narkham: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (arkham_envs.ArkhamError, OSError) as error:
+        print(f"arkham: error: {_message(error)}", file=sys.stderr)
+        return 1
+    return status or 0
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        path = error.filename2 or error.filename
+        return f"{path}: {error.strerror}" if path else error.strerror
+    return str(error)

@@ -1,0 +1,87 @@
+"""`arkham eval`: a team's win rate, and how its games ended."""
+
+import argparse
+import os
+from pathlib import Path
+from statistics import fmean
+
+import arkham_agents
+from arkham_agents import Result
+from arkham_agents.result import wilson_interval
+from arkham_app.arguments import Subparsers, add_game_arguments, format_options, load_game
+from arkham_app.terminal import GameCounter, columns, endings
+from arkham_envs import Game, OptionError
+
+
+def add_parser(subparsers: Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "eval",
+        help="measure a team's win rate",
+        description="Print a team's win rate with its 95% interval, and how the games ended.",
+    )
+    add_game_arguments(parser)
+    add = parser.add_argument
+    add(
+        "--team",
+        default="scripted",
+        metavar="SPEC[,SPEC...]",
+        help="one agent for all seats, or one for each: random, scripted (default), "
+        "a checkpoint, a run's folder, or module:factory",
+    )
+    add("--games", type=int, default=1000, metavar="N", help="games to play (default 1000)")
+    add("--seed", type=int, default=0, metavar="S", help="which series of games (default 0)")
+    add("--workers", type=int, default=1, metavar="W", help="processes to play on (default 1)")
+    add("--json", type=Path, metavar="FILE", help="save the result, with a row for each game")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    game = load_game(args)
+    # A path may hold a comma.
+    team = [args.team] if os.access(args.team, os.F_OK) else args.team.split(",")
+    if args.json is not None:
+        _check_writable(args.json.expanduser())
+    with GameCounter(args.games) as counter:
+        result = arkham_agents.evaluate(
+            game, team, args.games, args.seed, args.workers, on_row=lambda row: counter.add()
+        )
+    try:
+        if args.json is not None:
+            result.save(args.json)
+    finally:
+        print(_report(game, result))
+    if args.json is not None:
+        print(f"Saved to {args.json}")
+
+
+def _check_writable(path: Path) -> None:
+    """Refuse now what would otherwise fail after the last game."""
+    if path.is_dir():
+        raise OptionError(f"--json needs a file name, and {path} is a folder")
+    if path.exists() and not path.is_file():
+        raise OptionError(f"--json needs an ordinary file, and {path} is not one")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise OptionError(f"cannot write {path}: {folder} is not a writable folder")
+
+
+def _report(game: Game, result: Result) -> str:
+    decisions = fmean(row["decisions"] for row in result.rows)
+    lines = [
+        f"{game.spec.title}: {format_options(game.options)}",
+        f"Team: {', '.join(result.team)} (seed {result.seed})",
+        f"Win rate{'' if game.spec.cooperative else ' of seat 0'}: {result}",
+    ]
+    if not game.spec.cooperative:
+        seats = []
+        for seat, wins in enumerate(result.seat_wins):
+            low, high = wilson_interval(wins, result.games)
+            rate = f"{wins / result.games:.1%}"
+            seats.append((f"seat {seat}", result.team[seat], rate, f"{low:.1%} to {high:.1%}"))
+        lines.append(columns(seats, "<<><"))
+    lines += [
+        f"Mean progress {result.progress:.3f}, in {decisions:.1f} decisions a game",
+        "How the games ended:",
+        endings(game.spec, result.outcomes),
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,120 @@
+"""Many games over all options, in search of a crash, a stall or a lost component."""
+
+import random
+import traceback
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from arkham_envs import Game, GameSpec, OptionError, State
+from arkham_envs.core.content import Pack
+from arkham_envs.core.options import Choice, Flag, Number, Option, Roster, settle
+from arkham_envs.core.seeds import derive_seed
+from arkham_envs.core.strategy import RandomStrategy
+
+MOST_DECISIONS = 50_000  # a game that takes more has stalled
+AUDIT_EVERY = 8  # decisions
+GAMES_A_DRAW = 10  # loading a game costs as much as playing several, so games share their options
+MOST_DRAWS = 100
+# How often a seat plays at random. Good play reaches the late game, and slips take it off the path.
+SLIP_RATES = (0.0, 0.0, 0.05, 0.3, 1.0)
+
+
+@dataclass(frozen=True)
+class Failure:
+    index: int
+    seed: int
+    options: dict[str, Any]
+    trace: str
+
+
+@dataclass
+class Tally:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    decisions: int = 0
+    failure: Failure | None = None
+
+
+@dataclass(frozen=True)
+class Soak:
+    """A series of games, each of which depends only on `seed` and its index."""
+
+    spec: GameSpec
+    pack: Pack
+    fixed: Mapping[str, Any]  # the options that are not drawn
+    seed: int
+
+    def play(self, indices: range) -> Tally:
+        """Play these games, up to the first that fails."""
+        tally = Tally()
+        game = None
+        for index in indices:
+            if game is None or index % GAMES_A_DRAW == 0:
+                game = self.draw_game(index // GAMES_A_DRAW)
+            seed = derive_seed(self.seed, "soak", index)
+            try:
+                state = play_checked(game, seed)
+            except Exception:
+                tally.failure = Failure(index, seed, game.options, traceback.format_exc())
+                break
+            tally.outcomes[str(state.outcome)] += 1
+            tally.decisions += state.decisions
+        return tally
+
+    def draw_game(self, number: int) -> Game:
+        """Every fourth draw is from the game's grid, in turn; the others are from all options."""
+        rng = random.Random(derive_seed(self.seed, "options", number))
+        spec = self.spec
+        from_grid = spec.grid and number % 4 == 0
+        drawn = dict(spec.grid[number // 4 % len(spec.grid)]) if from_grid else self._draw(rng)
+        for _ in range(MOST_DRAWS):
+            try:
+                options = settle(spec.name, spec.options, drawn | dict(self.fixed))
+                return Game(spec, options, self.pack)
+            except OptionError:  # options that are each valid may not go together
+                drawn = self._draw(rng)
+        return Game(spec, settle(spec.name, spec.options, self.fixed), self.pack)
+
+    def _draw(self, rng: random.Random) -> dict[str, Any]:
+        return {option.name: _draw_value(option, rng) for option in self.spec.options}
+
+
+def _draw_value(option: Option, rng: random.Random) -> Any:
+    match option:
+        case Number():
+            return rng.randint(option.low, option.high)
+        case Flag():
+            return rng.random() < 0.5
+        case Choice():
+            return rng.choice(option.names)
+        case Roster() if rng.random() < 0.75:
+            # Only the game knows how long a roster must be; it refuses the other lengths.
+            return rng.sample(option.names, rng.randint(1, len(option.names)))
+    return option.default
+
+
+def play_checked(game: Game, seed: int) -> State:
+    """Play one game with a mix of scripted and random moves, and audit it along the way."""
+    rng = random.Random(seed)
+    scripted, blind = game.strategy(), RandomStrategy()
+    scripted.reset(derive_seed(seed, "scripted"))
+    blind.reset(derive_seed(seed, "random"))
+    slips = [rng.choice(SLIP_RATES) for _ in range(game.players)]
+    if rng.random() < 0.5:
+        slips = [slips[0]] * game.players
+    state = game.new(seed, log=rng.random() < 0.1)
+    audited = rng.randrange(AUDIT_EVERY)
+    while not state.over:
+        if state.decisions >= MOST_DECISIONS:
+            raise RuntimeError(f"the game has stalled: no end after {MOST_DECISIONS:,} decisions")
+        view = state.view(state.seat)
+        if state.decisions % AUDIT_EVERY == audited:
+            game.rules.audit(state)
+            view.tensor()
+        player = blind if rng.random() < slips[state.seat] else scripted
+        state.apply(player.act(view))
+    game.rules.audit(state)
+    if state.outcome not in game.spec.outcomes:
+        raise RuntimeError(f"the game ended with {state.outcome!r}, which it does not declare")
+    return state
