@@ -1,11 +1,19 @@
 """Board games as multi-agent reinforcement-learning environments."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from arkham_envs.adapters.registries import enrol
+from arkham_envs.adapters.settings import need
+from arkham_envs.adapters.vector import make_vec
 from arkham_envs.core import state as _state
 from arkham_envs.core.errors import (
     ArkhamError,
     ContentError,
     FormatError,
     IllegalActionError,
+    NotResetError,
     OptionError,
     StaleViewError,
 )
@@ -15,6 +23,9 @@ from arkham_envs.core.spec import GameSpec
 from arkham_envs.core.state import State
 from arkham_envs.core.view import View
 from arkham_envs.games import BUILT_IN
+
+if TYPE_CHECKING:
+    from arkham_envs.adapters.sb3 import SB3Env
 
 __version__ = "0.1.0"
 COMPILED = not _state.__file__.endswith(".py")
@@ -27,6 +38,7 @@ __all__ = [
     "Game",
     "GameSpec",
     "IllegalActionError",
+    "NotResetError",
     "OptionError",
     "StaleViewError",
     "State",
@@ -34,6 +46,8 @@ __all__ = [
     "game_names",
     "game_spec",
     "load",
+    "make_sb3",
+    "make_vec",
     "register",
 ]
 
@@ -41,6 +55,15 @@ __all__ = [
 def register(spec: GameSpec) -> None:
     """Enrol a game in every adapter, command and shared test."""
     add_spec(spec)
+    enrol(spec)
+
+
+def make_sb3(game: str | Game, num_envs: int = 1, **arguments: Any) -> SB3Env:
+    """`make_vec`'s batch as a Stable-Baselines3 `VecEnv` with action masks. It imports torch."""
+    need("stable_baselines3", "train")
+    from arkham_envs.adapters.sb3 import SB3Env
+
+    return SB3Env(game, num_envs, **arguments)
 
 
 for _spec in BUILT_IN:

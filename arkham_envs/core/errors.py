@@ -28,6 +28,10 @@ class StaleViewError(ArkhamError, RuntimeError):
     """A view was used after its state had moved on."""
 
 
+class NotResetError(ArkhamError, RuntimeError):
+    """An environment was used before `reset`."""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest known one, or all of them."""
     names = list(known)

@@ -1,0 +1,1 @@
+"""The RL interfaces, each written once for every game."""

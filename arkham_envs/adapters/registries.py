@@ -1,0 +1,27 @@
+"""A game's entries in Gymnasium's and PettingZoo's registries."""
+
+import gymnasium
+import pettingzoo
+
+from arkham_envs.core.spec import GameSpec
+
+
+def env_id(spec: GameSpec) -> str:
+    return f"arkham/{spec.name}-v{spec.version}"
+
+
+def enrol(spec: GameSpec) -> None:
+    """Entry points are named as text, so that specs can be saved as JSON, as Minari does."""
+    id, arguments = env_id(spec), {"game": spec.name}
+    if id in gymnasium.registry:
+        return
+    gymnasium.register(
+        id,
+        entry_point=f"{__package__}.single:SingleEnv",
+        vector_entry_point=f"{__package__}.vector:BatchEnv",
+        kwargs=arguments,
+    )
+    pettingzoo.register("aec", id, f"{__package__}.multi_agent:AECGameEnv", kwargs=arguments)
+    pettingzoo.register(
+        "parallel", id, f"{__package__}.multi_agent:ParallelGameEnv", kwargs=arguments
+    )

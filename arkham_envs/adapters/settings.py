@@ -1,0 +1,136 @@
+"""The arguments that the adapters share, checked."""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Real
+from types import ModuleType
+from typing import Any
+
+from arkham_envs.core.batch import Settings
+from arkham_envs.core.errors import ArkhamError, OptionError
+from arkham_envs.core.game import Game
+from arkham_envs.core.options import Choice, Number
+from arkham_envs.core.registry import load
+from arkham_envs.core.spec import GameSpec
+from arkham_envs.core.strategy import RandomStrategy, Strategy
+from arkham_envs.core.table import ANY_SEAT
+
+Teammate = str | Callable[[Game], Any]
+Teammates = Teammate | Sequence[Teammate] | None
+
+MOST_ENVS = 1 << 20
+MOST_STEPS = 1 << 62
+
+
+class MissingExtraError(ArkhamError, ImportError):
+    """An optional dependency is not installed."""
+
+
+def need(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f'{error.name} is not installed; in a clone, run: pip install ".[{extra}]"'
+        ) from error
+
+
+def find_game(game: str | Game, options: Mapping[str, Any]) -> Game:
+    """A loaded game as it is, or a named one with its options."""
+    if not isinstance(game, Game):
+        return load(game, **options)
+    if options:
+        raise OptionError(
+            f"unexpected {', '.join(options)}: a loaded game takes its options from `load`"
+        )
+    return game
+
+
+def choice(name: str, value: object, *names: str) -> str:
+    return Choice(name, names[0], "", names).parse(value)
+
+
+def count(name: str, value: object, most: int) -> int:
+    return Number(name, 1, "", 1, most).parse(value)
+
+
+def step_limit(name: str, value: int | None) -> int | None:
+    """Both registries write "no limit" as None or -1."""
+    return None if value is None or value == -1 else count(name, value, MOST_STEPS)
+
+
+def substitutes(on_illegal: str) -> bool:
+    return choice("on_illegal", on_illegal, "raise", "substitute") == "substitute"
+
+
+def is_shaped(game: Game, reward: str) -> bool:
+    shaped = choice("reward", reward, "sparse", "shaped") == "shaped"
+    if shaped and not game.spec.cooperative:
+        raise OptionError(f"{game.name} has rival teams, so it has no shaped reward")
+    return shaped
+
+
+def discount(gamma: object) -> float:
+    if isinstance(gamma, bool) or not isinstance(gamma, Real) or not 0 <= float(gamma) <= 1:
+        raise OptionError(f"gamma must be a number from 0 to 1, not {gamma!r}")
+    return float(gamma)
+
+
+def one_sided(spec: GameSpec, teammates: Teammates) -> Teammates:
+    """Teammates for a learner with one reward stream, which cannot serve rival teams."""
+    return "scripted" if teammates is None and not spec.cooperative else teammates
+
+
+def batch_settings(
+    game: Game,
+    *,
+    teammates: Teammates,
+    seat: int | str | None,
+    reward: str,
+    gamma: float,
+    on_illegal: str,
+    max_episode_steps: int | None,
+    autoreset: int,
+) -> Settings:
+    if teammates is None and seat is not None:
+        raise OptionError("seat needs teammates; without them the learner plays every seat")
+    return Settings(
+        _pool(teammates),
+        ANY_SEAT if seat == "random" else game.check_seat(0 if seat is None else seat),
+        is_shaped(game, reward),
+        discount(gamma),
+        substitutes(on_illegal),
+        step_limit("max_episode_steps", max_episode_steps) or 0,
+        autoreset,
+    )
+
+
+def _pool(teammates: Teammates) -> list[Callable[[Game], Any]]:
+    if teammates is None:
+        return []
+    if isinstance(teammates, str) or not isinstance(teammates, Sequence):
+        return [_factory(teammates)]
+    if not teammates:
+        raise OptionError("the list of teammates is empty")
+    return [_factory(teammate) for teammate in teammates]
+
+
+def _factory(teammate: object) -> Callable[[Game], Any]:
+    if isinstance(teammate, str):
+        name = choice("teammates", teammate, "random", "scripted")
+        return _random if name == "random" else _scripted
+    if not callable(teammate):
+        raise OptionError(
+            'teammates must be "random", "scripted", a function from the game to a new agent, '
+            f"or a list of these, not {teammate!r}"
+        )
+    return teammate
+
+
+def _random(game: Game) -> Strategy[Any]:
+    return RandomStrategy()
+
+
+def _scripted(game: Game) -> Strategy[Any]:
+    return game.strategy()
