@@ -1,0 +1,41 @@
+"""Arkham Horror: Final Hour. Hold the campus while silently building a hand for the ritual."""
+
+from pathlib import Path
+
+from arkham_envs.core.options import Choice, Number, Roster
+from arkham_envs.core.spec import GameSpec
+from arkham_envs.games.final_hour.choices import ACTIONS
+from arkham_envs.games.final_hour.components import ANCIENT_ONE_IDS, DIFFICULTIES, INVESTIGATOR_IDS
+from arkham_envs.games.final_hour.loading import load_rules
+from arkham_envs.games.final_hour.state import DEFEATED, FAILED, OVERRUN, WON
+from arkham_envs.games.final_hour.view import LAYOUT, SECRETS
+
+SPEC = GameSpec(
+    name="final_hour",
+    version=0,
+    title="Arkham Horror: Final Hour",
+    options=(
+        Number("players", 2, "A solo player runs two investigators.", 1, 4),
+        Choice("ancient_one", "cthulhu", "Its map set-up and reckonings.", ANCIENT_ONE_IDS),
+        Choice("difficulty", "easy", "Which of its set-ups is used.", DIFFICULTIES),
+        Roster("investigators", None, "In seat order; random by default.", INVESTIGATOR_IDS),
+        Number("lead", 0, "The seat that leads the first round.", 0, 3),
+    ),
+    content=Path(__file__).parent / "content",
+    rules=load_rules,
+    actions=ACTIONS,
+    observation=LAYOUT,
+    secrets=SECRETS,
+    outcomes={
+        WON: "The committed cards scored enough: everyone wins.",
+        FAILED: "The committed cards scored too little.",
+        OVERRUN: "A monster or damage had to be placed on the full ritual site.",
+        DEFEATED: "An investigator lost their last health.",
+    },
+    grid=(
+        {},
+        {"players": 1, "difficulty": "normal"},
+        {"players": 3, "ancient_one": "shudde_mell", "lead": 2},
+        {"players": 4, "ancient_one": "umordhoth", "difficulty": "nightmare"},
+    ),
+)
