@@ -177,7 +177,7 @@ class Seats:
         }
 
 
-class AECGameEnv(Seats, AECEnv[str, Any, Any]):
+class AECGameEnv(Seats, AECEnv[str, Any, Any]):  # type: ignore[misc]
     """The AEC interface. `max_cycles` allows that many decisions for each seat, on average."""
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -202,7 +202,7 @@ class AECGameEnv(Seats, AECEnv[str, Any, Any]):
         if self._done:
             self.terminations, self.truncations = self._endings()
 
-    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def last(self, observe: bool = True) -> Any:
         self._current()
         return super().last(observe)
 
@@ -221,7 +221,7 @@ class AECGameEnv(Seats, AECEnv[str, Any, Any]):
         self._was_dead_step(None)
 
 
-class ParallelGameEnv(Seats, ParallelEnv[str, Any, Any]):
+class ParallelGameEnv(Seats, ParallelEnv[str, Any, Any]):  # type: ignore[misc]
     """The parallel interface: one decision a step, with the actions of idle seats ignored."""
 
     def reset(
