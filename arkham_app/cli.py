@@ -1,32 +1,41 @@
 """The `arkham` command: parses the arguments, runs a command, and reports what went wrong."""
 
 import argparse
+import importlib
 import os
 import sys
 from collections.abc import Sequence
 
-import arkham_envs
-from arkham_app.commands import evaluate, games, soak, train
-
-COMMANDS = (games, evaluate, train, soak)
+COMMANDS = ("games", "evaluate", "train", "soak")  # modules of arkham_app.commands
 INTERRUPTED = 130  # as shells report Ctrl-C
 
 
+def main(argv: Sequence[str] | None = None) -> int:
+    # The engine is imported only below here, so that an early Ctrl-C is caught too.
+    try:
+        return _run(argv)
+    except KeyboardInterrupt:
+        print("\narkham: interrupted", file=sys.stderr)
+        return INTERRUPTED
+
+
 def build_parser() -> argparse.ArgumentParser:
+    from arkham_envs import COMPILED, __version__
+
     parser = argparse.ArgumentParser(
         prog="arkham", description="Train and evaluate teams of agents on board games."
     )
-    engine = "compiled" if arkham_envs.COMPILED else "interpreted"
-    parser.add_argument(
-        "--version", action="version", version=f"arkham {arkham_envs.__version__} ({engine})"
-    )
+    engine = "compiled" if COMPILED else "interpreted"
+    parser.add_argument("--version", action="version", version=f"arkham {__version__} ({engine})")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for command in COMMANDS:
-        command.add_parser(subparsers)
+        importlib.import_module(f"arkham_app.commands.{command}").add_parser(subparsers)
     return parser
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _run(argv: Sequence[str] | None) -> int:
+    from arkham_envs import ArkhamError
+
     parser = build_parser()
     args = parser.parse_args(argv)
     if "run" not in args:
@@ -35,14 +44,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status: int | None = args.run(args)
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        print("\narkham: interrupted", file=sys.stderr)
-        return INTERRUPTED
     except BrokenPipeError:
         # The reader, such as `head`, has left. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (arkham_envs.ArkhamError, OSError) as error:
+    except (ArkhamError, OSError) as error:
         print(f"arkham: error: {_message(error)}", file=sys.stderr)
         return 1
     return status or 0

@@ -2,7 +2,9 @@
 
 import operator
 import signal
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from arkham_envs import ArkhamError, OptionError
@@ -51,7 +53,9 @@ def spread(work: Callable[[J], R], jobs: Sequence[J], workers: int) -> Generator
     )
     try:
         # Not `pool.map`: it cancels futures on the way out, which upsets a killing shutdown.
-        for future in [pool.submit(work, job) for job in jobs]:
+        with _ctrl_c_held():
+            futures = [pool.submit(work, job) for job in jobs]
+        for future in futures:
             yield future.result()
     except BrokenProcessPool as error:
         raise ArkhamError(
@@ -60,3 +64,17 @@ def spread(work: Callable[[J], R], jobs: Sequence[J], workers: int) -> Generator
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Processes started here inherit the hold, which covers them until their initializer runs."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it later would lift the hold
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
