@@ -1,0 +1,191 @@
+"""Every setting of a run, and the layers that they come from."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+import arkham_envs
+from arkham_agents.checkpoint import MOST_LAYERS, MOST_WIDTH
+from arkham_envs import ArkhamError, Game, OptionError
+from arkham_envs.core.errors import suggest
+from arkham_envs.core.files import read_toml
+from arkham_envs.core.options import match_name
+from arkham_envs.core.stamp import check_format, stamp
+
+ALGORITHMS = ("ppo", "sb3")
+CONFIGS = Path(__file__).parent / "configs"
+KIND = "config"
+VERSION = 1
+
+Layer = tuple[str, Mapping[str, Any]]  # where some settings come from, and the settings
+
+
+def setting(default: Any, doc: str, **limits: Any) -> Any:
+    """A field of `Config`. Its limits are `low` and `high`, or `choices`."""
+    return field(default=default, metadata={"doc": doc, **limits})
+
+
+@dataclass(frozen=True)
+class Config:
+    """The defaults. Make one with `load_config`, which adds the game's own and checks them."""
+
+    algo: str = setting("ppo", "Self-play PPO, or MaskablePPO.", choices=ALGORITHMS)
+    seed: int = setting(0, "Seeds the network and the training games.", high=2**63 - 1)
+    minutes: float = setting(10.0, "Training time over the whole run; 0 is no limit.")
+    steps: int = setting(0, "Decisions over the whole run; 0 is no limit.", high=2**63 - 1)
+    device: str = setting("cpu", "A torch device, such as `cuda`.")
+    threads: int = setting(1, "Threads for torch.", low=1, high=1024)
+    precision: str = setting(
+        "auto",
+        "Of matrix products. `auto` is bfloat16 where the hardware has it.",
+        choices=("auto", "float32", "bfloat16"),
+    )
+
+    envs: int = setting(256, "Games played side by side.", low=1, high=65_536)
+    rollout: int = setting(64, "Decisions of each game between updates.", low=2, high=65_536)
+    max_episode_steps: int = setting(0, "Truncate longer games; 0 is no limit.", high=2**31)
+    reward: str = setting("sparse", "The environment's reward.", choices=("sparse", "shaped"))
+    withhold: tuple[str, ...] = setting((), "Actions that the curriculum holds back, by name.")
+    withhold_steps: int = setting(
+        100, "A held-back game goes without them for up to this many decisions.", low=1, high=2**31
+    )
+    withhold_until: float = setting(
+        0.5, "The share of the run by which the curriculum has faded out.", high=1
+    )
+
+    hidden: tuple[int, ...] = setting((256, 128), "Layer widths.", low=1, high=MOST_WIDTH)
+    central_critic: bool = setting(True, "Show the critic the game's secrets (`ppo` only).")
+
+    learning_rate: float = setting(1e-3, "Adam's at the start; it falls linearly to 0.", high=1)
+    epochs: int = setting(2, "Passes over each rollout.", low=1, high=1000)
+    minibatch: int = setting(2048, "Decisions in each gradient step.", low=2, high=2**31)
+    gamma: float = setting(1.0, "The discount for each of the learner's steps.", high=1)
+    gae_lambda: float = setting(0.9, "The trace decay for each of the learner's steps.", high=1)
+    clip: float = setting(0.2, "PPO's limit on the change of a probability ratio.", high=1)
+    entropy_weight: float = setting(0.01, "The weight of the entropy bonus.")
+    value_weight: float = setting(1.0, "The weight of the critic's loss.")
+    max_grad_norm: float = setting(0.5, "Longer gradients are scaled down to this.")
+
+    save_seconds: float = setting(30.0, "Time between checkpoints.")
+    eval_games: int = setting(2000, "Games of the closing evaluation; 0 skips it.", high=10**7)
+    eval_seed: int = setting(0, "Names the evaluation's games.", high=2**63 - 1)
+
+    game: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)  # as for `arkham_envs.load`
+
+    def load_game(self) -> Game:
+        return arkham_envs.load(self.game, **self.options)
+
+    def to_toml(self, game: Game) -> str:
+        """A file that `load_config` reads back to these settings."""
+        header = stamp(game, KIND, VERSION)
+        options = header.pop("options")
+        if self.options.get("content") is not None:
+            options["content"] = str(Path(self.options["content"]).expanduser().resolve())
+        values = {name: value for name, value in asdict(self).items() if name in SETTINGS}
+        options = {name: value for name, value in options.items() if value is not None}
+        return tomli_w.dumps({**values, "options": options, "stamp": header})
+
+
+SETTINGS = {entry.name: entry for entry in fields(Config) if entry.metadata}
+
+
+def load_config(game: str, /, *files: str | Path, **settings: Any) -> Config:
+    """The defaults, overlaid by the game's own file, then by `files`, then by `settings`.
+
+    In each layer, a table `options` holds game options, and the tables `ppo` and `sb3` hold
+    settings for that algorithm alone.
+    """
+    name = arkham_envs.game_spec(game).name
+    own = CONFIGS / f"{name}.toml"
+    paths = ([own] if own.is_file() else []) + [Path(file).expanduser() for file in files]
+    layers: list[Layer] = [(f"{path}: ", read_toml(path)) for path in paths]
+    checked = []
+    for source, layer in [*layers, ("", settings)]:
+        try:
+            checked.append(_check_layer(layer, name))
+        except ArkhamError as error:
+            raise type(error)(f"{source}{error}") from None
+
+    algo = next((layer["algo"] for layer in reversed(checked) if "algo" in layer), Config.algo)
+    values: dict[str, Any] = {}
+    options: dict[str, Any] = {}
+    for layer in checked:
+        options |= layer.get("options", {})
+        for table in (layer, layer.get(algo, {})):
+            if "minutes" in table or "steps" in table:
+                values |= {"minutes": 0.0, "steps": 0}  # a new budget replaces the whole old one
+            values |= {key: value for key, value in table.items() if key in SETTINGS}
+    config = Config(**values, game=name, options=options)
+    if not config.minutes and not config.steps:
+        raise OptionError("training needs a budget: set minutes or steps above 0")
+    return config
+
+
+def parse_setting(text: str) -> tuple[str, Any]:
+    """`key=value` from a command line. The value is TOML, or else plain text."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise OptionError(f"a setting is written key=value, not {text!r}")
+    _known(key)
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        return key, {"true": True, "false": False}.get(value.casefold(), value)
+
+
+def _check_layer(layer: Mapping[str, Any], game: str) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
+    for key, value in layer.items():
+        if key not in ("stamp", "options", *ALGORITHMS):
+            checked[key] = _check_setting(key, value)
+        elif not isinstance(value, Mapping):
+            raise OptionError(f"{key} must be a table, not {value!r}")
+        elif key == "stamp":
+            if check_format(value, KIND, VERSION).get("game") != game:
+                raise OptionError(f"this config is for {value.get('game')!r}, not {game!r}")
+        elif key == "options":
+            checked[key] = dict(value)
+        elif "algo" in value:
+            raise OptionError(f"algo cannot be set inside the table {key}")
+        else:
+            checked[key] = {name: _check_setting(name, item) for name, item in value.items()}
+    return checked
+
+
+def _known(key: str) -> None:
+    if key not in SETTINGS:
+        raise OptionError(f"there is no setting {key!r}; {suggest(key, SETTINGS)}")
+
+
+def _check_setting(key: str, value: Any) -> Any:
+    _known(key)
+    kind = SETTINGS[key].type
+    if kind == tuple[int, ...]:
+        if not isinstance(value, list | tuple) or not 1 <= len(value) <= MOST_LAYERS:
+            raise OptionError(f"{key} must be a list of 1 to {MOST_LAYERS} numbers, not {value!r}")
+        return tuple(_check_value(key, int, item) for item in value)
+    if kind == tuple[str, ...]:
+        items = value if isinstance(value, list | tuple) else [value]
+        return tuple(_check_value(key, str, item) for item in items)
+    return _check_value(key, kind, value)
+
+
+def _check_value(key: str, kind: Any, value: Any) -> Any:
+    limits = SETTINGS[key].metadata
+    if kind is str or kind is bool:
+        if not isinstance(value, kind):
+            wanted = "text" if kind is str else "true or false"
+            raise OptionError(f"{key} must be {wanted}, not {value!r}")
+        return match_name(key, str(value), limits["choices"]) if "choices" in limits else value
+    low, high = limits.get("low", 0), limits.get("high", 1e9)
+    number = isinstance(value, int | float) and not isinstance(value, bool)
+    if not number or not low <= value <= high or (kind is int and value != math.floor(value)):
+        wanted = "a whole number" if kind is int else "a number"
+        raise OptionError(f"{key} must be {wanted} from {low} to {int(high):,}, not {value!r}")
+    return kind(value)

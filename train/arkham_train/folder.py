@@ -1,0 +1,119 @@
+"""A run's folder: where each file lies, and saving and restoring the trainer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from filelock import FileLock, Timeout
+from torch import Tensor
+
+from arkham_agents import checkpoint
+from arkham_envs import FormatError, Game, OptionError
+from arkham_envs.core.files import write_atomically
+from arkham_envs.core.stamp import check_game, stamp
+from arkham_train.config import Config
+from arkham_train.learner import Learner
+
+KIND = "trainer"
+VERSION = 1
+FIXED = ("algo", "hidden", "central_critic")  # the settings that shape the saved tensors
+
+
+class RunFolder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser()
+        self.config = self.path / "config.toml"
+        self.checkpoint = self.path / checkpoint.FILE_NAME
+        self.trainer = self.path / "trainer.safetensors"
+        self.metrics = self.path / "metrics.csv"
+        self.board = self.path / "tensorboard"
+        self.curve = self.path / "curve.png"
+        self._lock = self.path / ".lock"
+
+    def check_resumable(self) -> None:
+        if not self.trainer.is_file():
+            raise OptionError(f"{self.path} holds no run to resume: {self.trainer.name} is missing")
+
+    @contextmanager
+    def claim(self, resume: bool) -> Iterator[None]:
+        """Keep other trainers out. A new run needs an empty folder."""
+        if not resume:
+            self._check_empty()
+        lock = FileLock(self._lock)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise OptionError(f"another process is training in {self.path}") from None
+        except OSError as error:
+            raise OptionError(f"cannot write to {self.path}: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def save(
+        self, game: Game, config: Config, learner: Learner, steps: int, seconds: float
+    ) -> None:
+        """Each file is whole by itself, so a kill between two of them does no harm."""
+        header = {
+            **stamp(game, KIND, VERSION),
+            "settings": {name: getattr(config, name) for name in FIXED},
+            "steps": steps,
+            "seconds": seconds,
+        }
+        write_atomically(self.config, config.to_toml(game))
+        checkpoint.write_tensors(self.trainer, _tensors(learner), header)
+        training = {"algo": config.algo, "seed": config.seed, "steps": steps, "seconds": seconds}
+        checkpoint.save_policy(self.checkpoint, learner.policy, game, training)
+
+    def position(self) -> tuple[int, float]:
+        """The steps and seconds spent up to the last save."""
+        self.check_resumable()
+        header = checkpoint.read_tensors(self.trainer, KIND, VERSION)[1]
+        match header:
+            case {"steps": int(steps), "seconds": float(seconds), "settings": dict()}:
+                if 0 <= steps < 2**63 and 0 <= seconds < 2**63:
+                    return steps, seconds
+        raise FormatError(f"{self.trainer}: its header is damaged")
+
+    def restore(self, game: Game, config: Config, learner: Learner) -> None:
+        """Load the weights and the optimizer's state."""
+        tensors, header = checkpoint.read_tensors(self.trainer, KIND, VERSION)
+        saved = header["settings"]
+        try:
+            check_game(header, game, "run")
+            for name in FIXED:
+                value = getattr(config, name)
+                if saved.get(name) != (list(value) if isinstance(value, tuple) else value):
+                    raise FormatError(
+                        f"the run has {name} = {saved.get(name)!r}, which cannot change"
+                    )
+            checkpoint.check_tensors(tensors, _tensors(learner))
+        except FormatError as error:
+            raise FormatError(f"{self.trainer}: {error}") from None
+        for name, tensor in _tensors(learner).items():
+            tensor.copy_(tensors[name])
+
+    def _check_empty(self) -> None:
+        if self.trainer.exists():
+            raise OptionError(
+                f"{self.path} already holds a run; continue it with --resume, or choose another"
+            )
+        if self.path.is_dir() and any(entry != self._lock for entry in self.path.iterdir()):
+            raise OptionError(f"{self.path} is not empty; choose a new folder for the run")
+
+
+def _tensors(learner: Learner) -> dict[str, Tensor]:
+    """The live weights and Adam's moments, by name."""
+    tensors = {f"model.{name}": tensor for name, tensor in learner.model.state_dict().items()}
+    for name, weight in learner.model.named_parameters():
+        state = learner.optimizer.state[weight]
+        if not state:  # Adam would only make these at its first step
+            state["step"] = torch.zeros((), device=weight.device)
+            state["exp_avg"], state["exp_avg_sq"] = torch.zeros(
+                (2, *weight.shape), device=weight.device
+            )
+        tensors |= {f"adam.{name}.{key}": tensor for key, tensor in state.items()}
+    return tensors
