@@ -17,7 +17,7 @@ from setuptools.command.build_ext import build_ext
 # Modules that run once, or only for people: compiling them would only slow the build.
 INTERPRETED = {
     "__init__", "actions", "content", "drawing", "errors", "files", "layout", "loading", "options",
-    "registry", "row", "saving", "seeds", "spec", "stamp", "svg", "text",
+    "registry", "row", "saving", "seeds", "spec", "stamp", "svg", "text", "vocabulary",
 }  # fmt: skip
 # Editable installs, source archives and requests for metadata run other commands.
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}
@@ -35,8 +35,10 @@ def extensions() -> list[Extension]:
         for path in sorted(Path("arkham_envs", folder).rglob("*.py"))
         if path.stem not in INTERPRETED
     ]
-    # No config file, so that the project's strict settings cannot break an install.
-    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    # No config file, so that the project's strict settings cannot break an install, and no
+    # installed packages, whose analysis would take minutes.
+    flags = ["--config-file=", "--no-site-packages", "--ignore-missing-imports"]
+    flags.append("--follow-imports=silent")
     try:
         from mypyc.build import mypycify
 
