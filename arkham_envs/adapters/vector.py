@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -76,10 +76,18 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         self.single_observation_space = self._encoding.observation_space()
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.single_state_space = self._encoding.state_space()
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
-        self.state_space = batch_space(self.single_state_space, self.num_envs)
         _warn_if_interpreted()
+
+    # These two are made on demand: a batched box keeps four arrays as large as an observation.
+
+    @cached_property
+    def observation_space(self) -> spaces.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_observation_space, self.num_envs)
+
+    @cached_property
+    def state_space(self) -> spaces.Space[Any]:
+        return batch_space(self.single_state_space, self.num_envs)
 
     def reset(
         self,

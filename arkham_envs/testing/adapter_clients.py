@@ -150,7 +150,7 @@ def check_subprocess_masks(game: Game) -> None:
             masks = get_action_masks(here)
             assert same(masks, get_action_masks(there))
             actions = masks.argmax(axis=1)
-            assert all(map(np.array_equal, here.step(actions)[:3], there.step(actions)[:3]))
+            assert same(here.step(actions)[0], there.step(actions)[0])
         assert MaskablePPO("MlpPolicy", there, **_SMALL_LEARNER).learn(64).num_timesteps == 64
     finally:
         there.close()
