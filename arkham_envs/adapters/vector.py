@@ -78,6 +78,7 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         self.single_state_space = self._encoding.state_space()
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         _warn_if_interpreted()
+        _keep_freed_memory()
 
     # These two are made on demand: a batched box keeps four arrays as large as an observation.
 
@@ -220,6 +221,16 @@ def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
             return known
     names = [known.name.lower() for known in AutoresetMode]
     return AutoresetMode[settings.choice("autoreset_mode", mode, *names).upper()]
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Spare each step's new arrays a page fault for every four kilobytes.
+
+    glibc gives freed memory back to the system beyond twice the largest block that it has freed
+    so far, counting blocks of up to 32 MB. This one is never touched, so it takes no memory.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 @cache
