@@ -106,7 +106,8 @@ class State:
             number = -1 if isinstance(action, bool) else operator.index(action)
         except TypeError:
             number = -1
-        if 0 <= number < self.game.num_actions and self.legal.has(number):
+        # A huge number has to be caught before it meets a machine integer.
+        if 0 <= number < 1 << 30 and self.legal.has(number):
             return number
         legal = ", ".join([f"{a} ({self.game.action_name(a)})" for a in self.legal_actions()])
         raise IllegalActionError(

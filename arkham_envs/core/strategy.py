@@ -2,16 +2,41 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, Generic, TypeVar, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from arkham_envs.core.actions import WAIT
 from arkham_envs.core.chance import key_of, new_chance
+from arkham_envs.core.errors import OptionError, suggest
 from arkham_envs.core.state import State
 from arkham_envs.core.view import View
 
 S = TypeVar("S", bound=State)
+
+
+@final
+class Dials:
+    """Reads a strategy's named numbers: each one's default, unless the user has changed it."""
+
+    def __init__(self, changes: dict[str, Any]) -> None:
+        self.changes = changes
+        self.values: dict[str, float] = {}
+
+    def get(self, name: str, default: float) -> float:
+        value = self.changes.get(name, default)
+        if not isinstance(value, int | float) or not math.isfinite(value):
+            raise OptionError(f"the strategy's {name} must be a number, not {value!r}")
+        self.values[name] = float(value)
+        return self.values[name]
+
+    def finish(self) -> dict[str, float]:
+        """Every value that was read. A change that names none of them is an error."""
+        for name in self.changes:
+            if name not in self.values:
+                raise OptionError(f"the strategy has no {name!r}; {suggest(name, self.values)}")
+        return self.values
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -24,6 +49,7 @@ class Strategy(Generic[S]):
 
     def __init__(self) -> None:
         self.chance = new_chance(1)
+        self.style: dict[str, float] = {}  # its settings, as `Dials.finish` gives them
 
     def reset(self, seed: int) -> None:
         self.chance.reseed(key_of(seed))

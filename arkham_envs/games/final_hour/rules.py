@@ -16,7 +16,7 @@ from arkham_envs.games.final_hour.rounds import set_up
 from arkham_envs.games.final_hour.sampling import redeal
 from arkham_envs.games.final_hour.score import potential, progress, symbols_found
 from arkham_envs.games.final_hour.state import FinalHourState
-from arkham_envs.games.final_hour.strategy import FinalHourStrategy
+from arkham_envs.games.final_hour.strategy.player import FinalHourStrategy
 from arkham_envs.games.final_hour.text import describe
 from arkham_envs.games.final_hour.view import expose, observe
 
@@ -56,7 +56,7 @@ class FinalHourRules(Rules[FinalHourState]):
         return draw(state, seat)
 
     def strategy(self, style: dict[str, Any]) -> Strategy[FinalHourState]:
-        return FinalHourStrategy(self.content, style)
+        return FinalHourStrategy(style)
 
     def progress(self, state: FinalHourState) -> float:
         return progress(state)

@@ -1,0 +1,1 @@
+"""The scripted player: it prices the map, looks ahead through its card, and builds a hand."""

@@ -1,0 +1,112 @@
+"""The answer to each question."""
+
+from typing import Any, final
+
+from mypy_extensions import i64
+
+from arkham_envs.core.piles import bit
+from arkham_envs.core.strategy import Dials, Strategy
+from arkham_envs.games.final_hour import activation, choices, combat, control, effects, movement
+from arkham_envs.games.final_hour.choices import LOCATION, MONSTER, STOP, Ask
+from arkham_envs.games.final_hour.components import NONE, TOP_PLAYS
+from arkham_envs.games.final_hour.monsters import DamageSlot
+from arkham_envs.games.final_hour.places import At
+from arkham_envs.games.final_hour.plays import PlayCard, UseItem
+from arkham_envs.games.final_hour.rounds import Vote
+from arkham_envs.games.final_hour.state import FinalHourState
+from arkham_envs.games.final_hour.strategy.hand import choose_priority, is_ready, top_gain, worth
+from arkham_envs.games.final_hour.strategy.outlook import STEP_COST, Outlook, Todo, pending
+from arkham_envs.games.final_hour.strategy.style import Style
+
+
+@final
+class FinalHourStrategy(Strategy[FinalHourState]):
+    def __init__(self, changes: dict[str, Any]) -> None:
+        super().__init__()
+        dials = Dials(changes)
+        self.weights = Style(dials)
+        self.style = dials.finish()
+
+    def choose(self, state: FinalHourState) -> i64:
+        question = state.question
+        assert isinstance(question, Ask)
+        if isinstance(question, activation.ActivateLocation):
+            return state.legal.ids[0]  # the order within a class seldom matters
+        outlook = Outlook(state, self.weights)
+        if isinstance(question, PlayCard):
+            return choices.SPEND + choose_priority(outlook)
+        if isinstance(question, Vote):
+            return choices.READY if is_ready(outlook) else choices.NOT_READY
+        rest = pending(state)
+        best, best_value = i64(NONE), 0.0
+        for index in range(state.legal.size):
+            action = state.legal.ids[index]
+            outlook.visits = 0
+            value = _value(outlook, question, action, rest)
+            if best == NONE or value > best_value:
+                best, best_value = action, value
+        return best
+
+
+def _value(outlook: Outlook, question: Ask, action: i64, rest: Todo | None) -> float:
+    state = outlook.state
+    here = state.here()
+    if isinstance(question, movement.Stepping):
+        if action == STOP:
+            return outlook.value(rest, here, 0)
+        if isinstance(question, movement.Move):
+            return outlook.move(question.steps - 1, rest, action - LOCATION, 0) - STEP_COST
+        return outlook.stride(question, rest, here, action - LOCATION, 0)
+    if isinstance(question, UseItem):
+        rest = None if question.after else rest
+        if action == STOP:
+            return outlook.value(rest, here, 0) + outlook.style.item
+        return outlook.value(Todo(state.content.items[action - choices.ITEM].effect, rest), here, 0)
+    if isinstance(question, control.Pick):
+        return outlook.branch(question, action - choices.BRANCH, rest, here, 0)
+    if action == STOP:
+        return 0.0
+    if isinstance(question, At):
+        return outlook.local(question.effect, action - LOCATION)
+    if isinstance(question, activation.ActivateKind):
+        return -outlook.survey.activation(bit(action - LOCATION), question.kind)
+    if isinstance(question, combat.Throw):
+        return outlook.survey.shove_to(question.kind, question.location, action - LOCATION)
+    if MONSTER <= action < choices.PATH:
+        return _monster_value(outlook, question, action - MONSTER)
+    return _other_value(outlook, question, action)
+
+
+def _monster_value(outlook: Outlook, question: Ask, kind: i64) -> float:
+    state, survey, location = outlook.state, outlook.survey, question.where()
+    if isinstance(question, combat.Grab):
+        return survey.shove(kind, location)
+    if isinstance(question, DamageSlot):
+        return survey.monster(kind, location) - survey.monster(kind, survey.onward(kind, location))
+    value = survey.monster(kind, location)
+    if isinstance(question, combat.Strike):
+        slot: i64 = 0
+        while state.kind_at(location, slot) != kind:
+            slot += 1
+        left = question.damage - state.monster_health(kind, question.crowd)
+        value += survey.attack(location, left, question.crowd, 0, slot)
+    return value
+
+
+def _other_value(outlook: Outlook, question: Ask, action: i64) -> float:
+    state, style = outlook.state, outlook.style
+    if choices.SPEND <= action < choices.KEEP:
+        return -worth(state, style, action - choices.SPEND)
+    if choices.KEEP <= action < LOCATION:
+        return worth(state, style, action - choices.KEEP)
+    if isinstance(question, effects.Seal):
+        return outlook.survey.seal(action - choices.PATH, question.kills) + STEP_COST
+    if isinstance(question, effects.Unseal):
+        path = action - choices.PATH
+        return -outlook.survey.seal(path, state.seals[path])
+    if choices.INVESTIGATOR <= action < choices.ITEM:
+        health = float(state.health[choices.investigator_of(state, action)])
+        return 1 / health if isinstance(question, effects.Heal) else health
+    if action >= choices.POSITION:
+        return top_gain(outlook, state.current) if action - choices.POSITION < TOP_PLAYS else 0.0
+    return 1.0  # a repair
