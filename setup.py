@@ -21,6 +21,9 @@ INTERPRETED = {
 }  # fmt: skip
 # Editable installs, source archives and requests for metadata run other commands.
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}
+# The rules are many tiny functions, which the C compiler can otherwise neither inline nor call
+# directly.
+INLINING = ["-fvisibility=hidden", "-flto=auto"] if sys.platform == "linux" else []
 MODE = os.environ.get("ARKHAM_COMPILE", "").strip().lower() or "auto"
 
 
@@ -99,6 +102,9 @@ class BuildExtensions(build_ext):
 
         if self.compiler.compiler_type == "unix":
             self.compiler.compile = compile_in_parallel
+            for extension in self.extensions:
+                extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
+                extension.extra_link_args = [*extension.extra_link_args, *INLINING]
         super().build_extensions()
 
 

@@ -2,8 +2,8 @@
 
     python examples/tune_strategy.py final_hour --tasks players=2 players=4,difficulty=normal
 
-Each generation prints the mean win rate of its candidates, and the last line is the settings,
-as keywords for `game.strategy(...)`.
+Each generation prints the mean win rate of its candidates, and the settings so far, as
+keywords for `game.strategy(...)`.
 """
 
 import argparse
@@ -32,14 +32,14 @@ def main() -> None:
     parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--candidates", type=int, default=40)
     parser.add_argument("--games", type=int, default=200, help="for each candidate and task")
-    parser.add_argument("--spread", type=float, default=0.35, help="of each setting's logarithm")
+    parser.add_argument("--spread", type=float, default=0.25, help="of each setting's logarithm")
     args = parser.parse_args()
 
     tasks = [dict(pair.split("=") for pair in task.split(",") if pair) for task in args.tasks]
     games = [arkham_envs.load(args.game, **options) for options in tasks]
     start = games[0].strategy().style
     rng = np.random.default_rng(0)
-    shift = np.zeros(len(start))
+    shift, spread = np.zeros(len(start)), np.full(len(start), args.spread)
 
     def scaled(logs: np.ndarray) -> dict[str, float]:
         """Settings move by factors, so they keep their signs and a zero stays fixed."""
@@ -47,14 +47,14 @@ def main() -> None:
         return {name: float(f"{value:.3g}") for name, value in zip(start, values, strict=True)}
 
     for generation in range(args.generations):
-        spread = args.spread * (1 - 0.6 * generation / args.generations)
         noise = rng.normal(0, spread, (args.candidates // 2, len(start)))
         candidates = shift + np.concatenate([noise, -noise])
         seeds = range(generation * args.games, (generation + 1) * args.games)
         rates = np.array([win_rate(games, scaled(logs), seeds) for logs in candidates])
-        shift = candidates[np.argsort(rates)[-max(len(rates) // 4, 1) :]].mean(axis=0)
-        print(f"generation {generation}: {rates.mean():.1%}", flush=True)
-    print(json.dumps(scaled(shift)))
+        best = candidates[np.argsort(rates)[-max(len(rates) // 4, 1) :]]
+        spread = np.sqrt(0.6 * spread**2 + 0.4 * ((best - shift) ** 2).mean(axis=0))
+        shift = best.mean(axis=0)
+        print(f"{rates.mean():.1%} {json.dumps(scaled(shift))}", flush=True)
 
 
 if __name__ == "__main__":

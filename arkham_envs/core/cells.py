@@ -7,8 +7,7 @@ from mypy_extensions import i64, u8
 def write_set(cells: vec[u8], at: i64, members: i64) -> None:
     """Set the cell `at + n` for each bit n of `members`."""
     while members:
-        if members & 1:
-            cells[at] = 1
+        cells[at] |= u8(members & 1)  # without a branch, which the processor could not predict
         members >>= 1
         at += 1
 

@@ -1,14 +1,13 @@
-"""Every registered game, over its grid of options, through every RL interface."""
+"""Every registered game, over its grid of options, through the engine and every RL interface."""
 
 import pytest
 
 import arkham_envs
-from arkham_envs.testing import adapters
+from arkham_envs.testing import CHECKS, adapters
 from tug import tug
 
 pytestmark = pytest.mark.filterwarnings("ignore:arkham_envs is not compiled")
 
-CHECKS = [getattr(adapters, name) for name in adapters.__all__ if name.startswith("check_")]
 CASES = [
     pytest.param(check, name, options, id=f"{check.__name__}-{name}-{index}")
     for name in arkham_envs.game_names()
@@ -18,6 +17,7 @@ CASES = [
 ]
 # The toy is not registered, and Gymnasium's checker refuses a game that one step can truncate.
 NOT_FOR_TOYS = (*adapters.SLOW_CHECKS, adapters.check_registries, adapters.check_gymnasium_api)
+TOY_CHECKS = [c for c in CHECKS if c.__name__ in adapters.__all__ and c not in NOT_FOR_TOYS]
 TOYS = {
     "traitor": {},
     "truncated": {"turns": 4},
@@ -36,7 +36,7 @@ def test_registered_game(check, name, options):
 
 
 @pytest.mark.parametrize("toy", TOYS)
-@pytest.mark.parametrize("check", [check for check in CHECKS if check not in NOT_FOR_TOYS])
+@pytest.mark.parametrize("check", TOY_CHECKS)
 def test_toy_game_with_a_traitor_elimination_and_truncation(check, toy):
     check(tug(**TOYS[toy]))
 
