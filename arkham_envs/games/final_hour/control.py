@@ -147,7 +147,10 @@ class Each(Ask):
         return f"pick who {'is the lead' if self.who == LEAD else 'goes first'} ({self.words()})."
 
     def words(self) -> str:
-        return f"{list(WHO_WORDS.values())[self.who]}: {self.effect.words()}"
+        effect = self.effect
+        if isinstance(effect, Hurt) and effect.who == SELF:
+            return Hurt(effect.health, self.who).words()
+        return f"{list(WHO_WORDS.values())[self.who]}: {effect.words()}"
 
 
 @final
@@ -179,7 +182,7 @@ class IfNoSeals(Step[FinalHourState]):
             state.push(self.effect)
 
     def words(self) -> str:
-        return f"if there are no seals, {self.effect.words()}"
+        return f"(if there are no seals, {self.effect.words()})"
 
 
 @final
@@ -194,4 +197,4 @@ class IfNoneLeft(Step[FinalHourState]):
             state.push(self.effect)
 
     def words(self) -> str:
-        return f"if no {self.name} is left in the supply, {self.effect.words()}"
+        return f"(if no {self.name} is left in the supply, {self.effect.words()})"

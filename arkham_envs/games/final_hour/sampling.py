@@ -73,14 +73,22 @@ def _hand_over(state: FinalHourState, seat: i64, holder: i64, taken: i64, dealt:
         state.left_out[holder] = pick(dealt, state.chance, SETUP_STREAM)
     if not state.blind:
         return
-    # The card drawn after the holder's last play cannot be one of those played.
-    newest: i64 = 0
-    for shuffle in state.shuffles:
-        newest = dealt & shuffle or newest
-    playable = dealt & ~_draw(state, newest, 1)
-    for play in range(PLAYS):
-        if state.play_owner[play] == holder and state.play_priority[play] != NONE:
-            card = pick(playable, state.chance, SETUP_STREAM)
-            playable &= ~bit(card)
-            state.hands[holder] &= ~bit(card)
-            state.play_priority[play] = card
+    # A card was drawn after each play, from the newest deck: no earlier play can be that card.
+    plays = [
+        play
+        for play in range(PLAYS)
+        if state.play_owner[play] == holder and state.play_priority[play] != NONE
+    ]
+    drawn = zeros(len(plays))
+    playable = dealt
+    for at in range(len(plays) - 1, -1, -1):
+        newest: i64 = 0
+        for shuffle in state.shuffles:
+            newest = playable & shuffle or newest
+        drawn[at] = _draw(state, newest, 1)
+        playable &= ~drawn[at]
+    for at in range(len(plays)):
+        card = pick(playable, state.chance, SETUP_STREAM)
+        playable = playable & ~bit(card) | drawn[at]
+        state.hands[holder] &= ~bit(card)
+        state.play_priority[plays[at]] = card

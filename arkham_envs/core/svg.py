@@ -1,0 +1,261 @@
+"""A small SVG canvas for every game's drawing.
+
+Text is always escaped and always given a box. Only a generic font family is named, so widths are
+estimates, on the wide side of common sans-serif fonts.
+"""
+
+import math
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any, NamedTuple
+
+from arkham_envs.core.state import State
+
+Point = tuple[float, float]
+
+# Strong colours carry white text, and tints carry ink. None of them may be a piece's only mark.
+INK = "#1f2430"
+MUTED = "#5b6372"
+LINE = "#b4b9c4"
+PAPER = "#f3f1ea"
+WHITE = "#ffffff"
+RED = "#c0301f"
+BLUE = "#1763b5"
+GREEN = "#27753a"
+PURPLE = "#7040a8"
+ORANGE = "#ad5700"
+CHOICE = "#e8a800"  # outlines what the viewer can click
+TINTS = {
+    RED: "#fbe0dc",
+    BLUE: "#dceafa",
+    GREEN: "#dff1df",
+    PURPLE: "#ebe1f7",
+    ORANGE: "#fde9cf",
+    MUTED: "#e6e8ec",
+    CHOICE: "#fff5cc",
+}
+
+SMALLEST = 8.0  # text shrinks to this size before it is shortened
+LEADING = 1.2
+_NARROW = dict.fromkeys("iljI.,:;'| ", 0.33) | dict.fromkeys("ftr()-/!", 0.42)
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def inset(self, margin: float) -> "Box":
+        x, y, width, height = self
+        return Box(x + margin, y + margin, width - 2 * margin, height - 2 * margin)
+
+    def cut_top(self, height: float, gap: float = 0) -> tuple["Box", "Box"]:
+        """A strip of this height, and the rest below it."""
+        rest = self._replace(y=self.y + height + gap, height=self.height - height - gap)
+        return self._replace(height=height), rest
+
+    def cut_left(self, width: float, gap: float = 0) -> tuple["Box", "Box"]:
+        rest = self._replace(x=self.x + width + gap, width=self.width - width - gap)
+        return self._replace(width=width), rest
+
+    def columns(self, number: int, gap: float = 0) -> list["Box"]:
+        step = (self.width + gap) / max(number, 1)
+        return [self._replace(x=self.x + at * step, width=step - gap) for at in range(number)]
+
+    def rows(self, number: int, gap: float = 0) -> list["Box"]:
+        step = (self.height + gap) / max(number, 1)
+        return [self._replace(y=self.y + at * step, height=step - gap) for at in range(number)]
+
+
+def between(start: Box, end: Box, aside: float = 0) -> tuple[Point, Point]:
+    """The line from centre to centre, shifted `aside` to its right and cut at both boxes' edges."""
+    (x, y), (end_x, end_y) = start.centre, end.centre
+    length = math.hypot(end_x - x, end_y - y)
+    dx, dy = (end_x - x) / length, (end_y - y) / length
+
+    def edge(box: Box, dx: float, dy: float, shift: Point) -> Point:
+        reach = min(
+            (math.copysign(size / 2, step) - offset) / step
+            for size, step, offset in ((box.width, dx, shift[0]), (box.height, dy, shift[1]))
+            if step
+        )
+        return box.centre[0] + shift[0] + reach * dx, box.centre[1] + shift[1] + reach * dy
+
+    shift = (-dy * aside, dx * aside)
+    return edge(start, dx, dy, shift), edge(end, -dx, -dy, shift)
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return sum(map(_letter_width, text)) * size * (1.13 if bold else 1)
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "mwMW%@…" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return _NARROW.get(letter, 0.74 if letter.isupper() else 0.63)
+
+
+def wrap(text: str, width: float, size: float, bold: bool = False) -> list[str]:
+    """Lines that break at spaces and at each newline. An overlong word stands alone."""
+    lines = []
+    for paragraph in text.split("\n"):
+        line = ""
+        for word in paragraph.split():
+            if line and text_width(f"{line} {word}", size, bold) > width:
+                lines.append(line)
+                line = word
+            else:
+                line = f"{line} {word}".lstrip()
+        lines.append(line)
+    return lines
+
+
+def _shorten(line: str, width: float, size: float, bold: bool) -> str:
+    while line and text_width(f"{line}…", size, bold) > width:
+        line = line[:-1]
+    return f"{line}…"
+
+
+def _escape(text: object) -> str:
+    # XML has no way to write control characters.
+    return escape("".join(letter if letter.isprintable() else " " for letter in str(text)))
+
+
+def choices(state: State, seat: int) -> dict[int, str]:
+    """What each of a seat's legal actions means. Empty unless that seat is deciding."""
+    question = state.question
+    if question is None or state.seat != seat:
+        return {}
+    return {action: question.label(state, action) for action in state.legal_actions()}
+
+
+class Canvas:
+    """Shapes take SVG attributes as keywords, with `_` for `-`. Later ones lie on top."""
+
+    def __init__(
+        self, width: int, height: int, title: str, legal: Mapping[int, str] | None = None
+    ) -> None:
+        self.legal = legal or {}
+        self._parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-family="sans-serif" '
+            f'aria-label="{_escape(title)}">'
+        ]
+        self.rect(Box(0, 0, width, height), PAPER, radius=0)
+
+    def svg(self) -> str:
+        return "\n".join([*self._parts, "</svg>"])
+
+    def rect(self, box: Box, fill: str, radius: float = 5, **style: Any) -> None:
+        self._add("rect", **box._asdict(), rx=radius, fill=fill, **style)
+
+    def circle(self, centre: Point, radius: float, fill: str, **style: Any) -> None:
+        self._add("circle", cx=centre[0], cy=centre[1], r=radius, fill=fill, **style)
+
+    def polygon(self, corners: Sequence[Point], fill: str, **style: Any) -> None:
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in corners)
+        self._add("polygon", points=points, fill=fill, **style)
+
+    def line(self, start: Point, end: Point, colour: str, width: float = 1, **style: Any) -> None:
+        ends = {"x1": start[0], "y1": start[1], "x2": end[0], "y2": end[1]}
+        self._add("line", **ends, stroke=colour, stroke_width=width, **style)
+
+    def arrow(self, start: Point, end: Point, colour: str, dashed: bool = False) -> None:
+        length = math.dist(start, end)
+        dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+        x, y = end[0] - 11 * dx, end[1] - 11 * dy
+        self.line(start, (x, y), colour, 2.5, stroke_dasharray="4 3" if dashed else None)
+        self.polygon([end, (x - 5 * dy, y + 5 * dx), (x + 5 * dy, y - 5 * dx)], colour)
+
+    def label(
+        self,
+        box: Box,
+        text: str,
+        size: float = 12,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        align: str = "start",
+        top: bool = False,
+    ) -> None:
+        """Text that stays in its box: wrapped, then shrunk, then shortened with a tooltip.
+
+        `align` is start, middle or end. The lines are centred in height unless `top` is set.
+        """
+        while True:
+            lines = wrap(text, box.width, size, bold)
+            room = max(1, int(box.height / (size * LEADING)))
+            wide = [text_width(line, size, bold) > box.width for line in lines]
+            fits = len(lines) <= room and not any(wide)
+            if fits or size <= SMALLEST:
+                break
+            size -= 0.5
+        shown = [
+            _shorten(line, box.width, size, bold)
+            if wide[at] or room == at + 1 < len(lines)
+            else line
+            for at, line in enumerate(lines[:room])
+        ]
+        x = box.x + box.width * {"start": 0, "middle": 0.5, "end": 1}[align]
+        y = box.y + (0 if top else (box.height - len(shown) * size * LEADING) / 2)
+        style = {"font_size": size, "fill": colour, "font_weight": "bold" if bold else None}
+        with self.group("" if fits else text):
+            for at, line in enumerate(shown):
+                baseline = y + (at * LEADING + 0.95) * size
+                self._add("text", line, x=x, y=baseline, text_anchor=align, **style)
+
+    def chip(self, box: Box, text: str, fill: str, size: float = 11, radius: float = 4) -> None:
+        """Short white text on a strong colour."""
+        self.rect(box, fill, radius)
+        self.label(box.inset(1), text, size, WHITE, bold=True, align="middle")
+
+    def panel(self, box: Box, title: str, fill: str = WHITE) -> Box:
+        """Draw a titled frame and return the room inside it."""
+        self.rect(box, fill, stroke=LINE)
+        head, body = box.inset(7).cut_top(16, 3)
+        self.label(head, title, 12.5, bold=True)
+        return body
+
+    @contextmanager
+    def group(self, tooltip: str = "") -> Iterator[None]:
+        """Give a tooltip to all that is drawn inside."""
+        if tooltip:
+            self._parts.append(f"<g><title>{_escape(tooltip)}</title>")
+        yield
+        if tooltip:
+            self._parts.append("</g>")
+
+    @contextmanager
+    def clickable(self, box: Box, *actions: int) -> Iterator[None]:
+        """Outline what is drawn inside and give it `data-action`, if one of `actions` is legal."""
+        action = next((action for action in actions if action in self.legal), None)
+        if action is None:
+            yield
+            return
+        name = _escape(self.legal[action])
+        self._parts.append(f'<g data-action="{action}" aria-label="{name}" cursor="pointer">')
+        yield
+        frame = box.inset(-1.5)
+        self.rect(frame, "none", stroke=CHOICE, stroke_width=4, pointer_events="all")
+        self.rect(frame, "none", stroke=INK, stroke_dasharray="3 3")
+        self._parts.append("</g>")
+
+    def _add(self, tag: str, text: str | None = None, /, **attributes: Any) -> None:
+        written = "".join(
+            f' {name.replace("_", "-")}="{_attribute(value)}"'
+            for name, value in attributes.items()
+            if value is not None
+        )
+        end = "/>" if text is None else f">{_escape(text)}</{tag}>"
+        self._parts.append(f"<{tag}{written}{end}")
+
+
+def _attribute(value: object) -> str:
+    return f"{round(value, 1):g}" if isinstance(value, int | float) else _escape(value)
