@@ -16,7 +16,7 @@ MONSTER_COLOURS = (svg.RED, svg.BLUE)
 # Each location's column and row, chosen so that no paths or arrows of the campus cross.
 PLACES = (
     (0, 2), (1, 2), (2, 2), (3, 2), (4, 2),
-    (1, 1), (2, 1), (0.35, 0), (3.2, 0.85), (2.2, 0),
+    (1, 1), (2, 1), (0.8, 0), (3.2, 0.85), (2.2, 0),
     (3, 3), (2, 3), (1, 3), (1.3, 4), (0, 3),
 )  # fmt: skip
 BOXES = [Box(12 + 193 * column, 48 + 127 * row, 140, 80) for column, row in PLACES]
@@ -63,7 +63,7 @@ def _paths(canvas: Canvas, state: FinalHourState) -> None:
         for start in range(c.LOCATIONS):
             end = board.arrow(colour, start)
             # Each colour keeps to its own side of a path, whichever way it points.
-            lane = 0 if board.path(start, end) == c.NONE else -13 if colour == (start < end) else 13
+            lane = 0 if board.path(start, end) == c.NONE else 13 if colour == (start < end) else -13
             canvas.arrow(*svg.between(BOXES[start], BOXES[end], lane), paint, dashed=colour == 1)
     for path, (start, end) in enumerate(board.ends):
         (x, y), (end_x, end_y) = svg.between(BOXES[start], BOXES[end])
