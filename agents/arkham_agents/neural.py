@@ -28,8 +28,8 @@ class NeuralAgent:
             return legal[0]
         # One row is too little work to share, and waiting threads would starve other workers.
         with torch_threads(1), torch.inference_mode():
-            logits = self.policy.head(self.policy.features(torch.from_numpy(view.tensor())))
-        return legal[logits.numpy()[legal].argmax()]
+            logits = self.policy(torch.from_numpy(view.tensor()[None]))[0]
+        return legal[logits.numpy()[0, legal].argmax()]
 
 
 def load_agent(path: str | os.PathLike[str], game: Game) -> NeuralAgent:

@@ -26,7 +26,7 @@ sys.addaudithook(refuse)
 game = arkham_envs.load("final_hour")
 policy = load_agent(sys.argv[1], game).policy
 view = game.new(3).view(0)
-print(json.dumps(policy.head(policy.features(torch.from_numpy(view.tensor()))).tolist()))
+print(json.dumps(policy(torch.from_numpy(view.tensor()[None]))[0][0].tolist()))
 """
 
 
@@ -41,8 +41,8 @@ def test_a_fresh_checkpoint_gives_equal_logits_in_a_new_process_without_unpickli
     policy = fresh(tmp_path)[1]
     command = [sys.executable, "-c", IN_A_NEW_PROCESS, str(tmp_path)]
     printed = subprocess.run(command, stdout=subprocess.PIPE, check=True, cwd=tmp_path).stdout
-    observation = torch.from_numpy(GAME.new(3).view(0).tensor())
-    logits = policy.head(policy.features(observation)).tolist()
+    observation = torch.from_numpy(GAME.new(3).view(0).tensor()[None])
+    logits = policy(observation)[0][0].tolist()
     assert json.loads(printed) == pytest.approx(logits, rel=1e-5, abs=1e-9)
 
 
@@ -64,6 +64,20 @@ def test_the_agent_plays_its_best_legal_action_and_leaves_torchs_threads_alone(t
     assert agent.act(state.view(state.seat)) == legal[1]
     assert agent.act(state.view(1 - state.seat)) == 0
     assert torch.get_num_threads() == threads
+
+
+def test_one_weight_applies_a_feature_to_every_action_that_it_lines_up_with():
+    policy = Policy(GAME, (8,)).requires_grad_(False)
+    clues = GAME.layout["clues"][0]
+    weights = [(actions, cells) for actions, group in policy.pointers for cells in group]
+    steps = next(actions for actions, cells in weights if cells == clues)
+    policy.head[-1].weight.zero_()
+    policy.head[-1].bias[GAME.num_actions + weights.index((steps, clues))] = 2
+    observation = torch.from_numpy(GAME.new(1).view(0).tensor())
+    wanted = torch.zeros(GAME.num_actions)
+    wanted[steps] = 2.0 * observation[clues]
+    assert GAME.action_name(steps.start).startswith("location") and wanted.any()
+    assert torch.equal(policy(observation[None])[0][0], wanted)
 
 
 def test_the_sample_checkpoint_still_plays():

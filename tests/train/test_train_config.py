@@ -42,6 +42,11 @@ def test_a_new_budget_replaces_the_old_one():
         load_config("final_hour", minutes=0)
 
 
+def test_a_rollout_too_large_for_memory_is_refused():
+    with pytest.raises(OptionError, match="envs times rollout"):
+        load_config("final_hour", envs=50_000, rollout=50_000)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -120,7 +125,7 @@ def test_the_curriculum_holds_an_action_back_early_in_a_game_and_early_in_the_ru
         assert restricted[:, ~ready].all() and masks.all()
         return 1 - restricted[:, ready].mean()
 
-    for done, share in ((0.5, 0), (0.25, 0.5), (0, 1)):
+    for done, share in ((0.5, 0), (0.375, 0.5), (0.25, 1)):
         curriculum.fade(done)
         curriculum.step(ended)
         assert share_held() == pytest.approx(share, abs=0.1 if share == 0.5 else 0)

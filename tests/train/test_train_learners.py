@@ -8,11 +8,13 @@ import torch
 
 import arkham_envs
 from arkham_agents.checkpoint import load_policy, save_policy
+from arkham_agents.network import mask_logits
 from arkham_agents.neural import torch_threads
 from arkham_envs.adapters.vector import BatchEnv
 from arkham_train import load_config
+from arkham_train.actor_critic import ActorCritic
 from arkham_train.curriculum import named_actions
-from arkham_train.ppo import PPO, ActorCritic, ppo_loss
+from arkham_train.ppo import PPO, ppo_loss
 from arkham_train.selfplay import SelfPlay
 from arkham_train.training import make_learner
 
@@ -97,7 +99,7 @@ def test_a_truncated_game_bootstraps_each_seat_from_its_own_final_view(central):
 
 def test_idle_finished_and_empty_rows_give_a_finite_loss_and_gradients():
     config = small()
-    network = ActorCritic(GAME, config)
+    network = ActorCritic(GAME, [8], central=True, seed=0)
     masks = torch.zeros(3, GAME.num_actions, dtype=torch.bool)
     masks[0, 0] = masks[1, 1:5] = True
     batch = {"masks": masks, "actions": torch.tensor([0, 1, 0]), "log_probs": torch.zeros(3)}
@@ -109,7 +111,7 @@ def test_idle_finished_and_empty_rows_give_a_finite_loss_and_gradients():
 
 
 def test_the_secrets_reach_the_critic_and_never_the_policy():
-    network = ActorCritic(GAME, small())
+    network = ActorCritic(GAME, [8], central=True, seed=0)
     views = torch.ones(1, GAME.state_size, dtype=torch.uint8)
     logits, values = network(views)
     views[:, GAME.observation_size :] = 0
@@ -121,7 +123,8 @@ def test_actions_are_sampled_among_the_legal_ones_with_their_probabilities():
     masks = np.zeros((4000, GAME.num_actions), bool)
     masks[:, [3, 7]] = True
     with torch.no_grad():
-        learner.policy.head[-1].bias[[0, 7, -1]] = torch.tensor([50, np.log(3), 50]).float()
+        learner.policy.head[-1].weight.zero_()
+        learner.policy.head[-1].bias[[0, 7, 9]] = torch.tensor([50, np.log(3), 50]).float()
         actions, log_probs, _ = learner.act(np.zeros((4000, GAME.state_size), np.uint8), masks)
     assert set(actions) == {3, 7}
     assert (actions == 7).mean() == pytest.approx(0.75, abs=0.03)
@@ -172,5 +175,6 @@ def test_an_sb3_checkpoint_gives_sb3s_own_probabilities(tmp_path):
         observations = torch.from_numpy(learner.env.reset())
         masks = learner.env.games.action_masks()
         theirs = learner.algorithm.policy.get_distribution(observations, masks).distribution.probs
-    ours = load_policy(tmp_path / "sb3.safetensors", GAME)(observations, torch.from_numpy(masks))
+    ours = load_policy(tmp_path / "sb3.safetensors", GAME)(observations)[0]
+    ours = mask_logits(ours, torch.from_numpy(masks))
     assert torch.allclose(ours.softmax(1), theirs, atol=1e-6)

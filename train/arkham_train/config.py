@@ -21,6 +21,7 @@ ALGORITHMS = ("ppo", "sb3")
 CONFIGS = Path(__file__).parent / "configs"
 KIND = "config"
 VERSION = 1
+MOST_DECISIONS = 1 << 22  # in one rollout, at a kilobyte or two each
 
 Layer = tuple[str, Mapping[str, Any]]  # where some settings come from, and the settings
 
@@ -47,7 +48,7 @@ class Config:
     )
 
     envs: int = setting(256, "Games played side by side.", low=1, high=65_536)
-    rollout: int = setting(64, "Decisions of each game between updates.", low=2, high=65_536)
+    rollout: int = setting(32, "Decisions of each game between updates.", low=2, high=65_536)
     max_episode_steps: int = setting(0, "Truncate longer games; 0 is no limit.", high=2**31)
     reward: str = setting("sparse", "The environment's reward.", choices=("sparse", "shaped"))
     withhold: tuple[str, ...] = setting((), "Actions that the curriculum holds back, by name.")
@@ -58,17 +59,17 @@ class Config:
         0.5, "The share of the run by which the curriculum has faded out.", high=1
     )
 
-    hidden: tuple[int, ...] = setting((256, 128), "Layer widths.", low=1, high=MOST_WIDTH)
+    hidden: tuple[int, ...] = setting((128, 128), "Layer widths.", low=1, high=MOST_WIDTH)
     central_critic: bool = setting(True, "Show the critic the game's secrets (`ppo` only).")
 
-    learning_rate: float = setting(1e-3, "Adam's at the start; it falls linearly to 0.", high=1)
+    learning_rate: float = setting(2e-3, "Adam's at the start; it falls linearly to 0.", high=1)
     epochs: int = setting(2, "Passes over each rollout.", low=1, high=1000)
-    minibatch: int = setting(2048, "Decisions in each gradient step.", low=2, high=2**31)
+    minibatch: int = setting(1024, "Decisions in each gradient step.", low=2, high=2**31)
     gamma: float = setting(1.0, "The discount for each of the learner's steps.", high=1)
     gae_lambda: float = setting(0.9, "The trace decay for each of the learner's steps.", high=1)
     clip: float = setting(0.2, "PPO's limit on the change of a probability ratio.", high=1)
-    entropy_weight: float = setting(0.01, "The weight of the entropy bonus.")
-    value_weight: float = setting(1.0, "The weight of the critic's loss.")
+    entropy_weight: float = setting(0.02, "The weight of the entropy bonus.")
+    value_weight: float = setting(10.0, "The weight of the critic's loss.")
     max_grad_norm: float = setting(0.5, "Longer gradients are scaled down to this.")
 
     save_seconds: float = setting(30.0, "Time between checkpoints.")
@@ -124,6 +125,8 @@ def load_config(game: str, /, *files: str | Path, **settings: Any) -> Config:
     config = Config(**values, game=name, options=options)
     if not config.minutes and not config.steps:
         raise OptionError("training needs a budget: set minutes or steps above 0")
+    if config.envs * config.rollout > MOST_DECISIONS:
+        raise OptionError(f"envs times rollout must be at most {MOST_DECISIONS:,}")
     return config
 
 

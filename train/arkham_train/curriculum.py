@@ -11,7 +11,8 @@ from arkham_train.config import Config
 class Curriculum:
     """Hides the actions in `config.withhold` for a random number of a game's first decisions.
 
-    The share of games held back falls from all to none, so training ends on the real game.
+    All games are held back for the first half of the curriculum, then fewer and fewer, so
+    training ends on the real game.
     """
 
     def __init__(self, game: Game, config: Config, seed: int) -> None:
@@ -25,7 +26,8 @@ class Curriculum:
     def fade(self, done: float) -> None:
         """Set the share of games held back, given the share of the run that is done."""
         until = self.config.withhold_until
-        self.share = 1 - done / until if self.config.withhold and done < until else 0.0
+        active = self.config.withhold and done < until
+        self.share = min(1.0, 2 * (1 - done / until)) if active else 0.0
         if self._fresh:  # the first games were dealt before the share was known
             self._fresh = False
             self.step(np.ones(self.config.envs, np.bool_))

@@ -6,41 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from arkham_agents.network import Policy, mask_logits, perceptron
+from arkham_agents.network import mask_logits
 from arkham_envs import Game
+from arkham_train.actor_critic import ActorCritic
 from arkham_train.config import Config
 from arkham_train.learner import Report, find_device, wants_bfloat16
 from arkham_train.rollout import Flags, Floats, Indices
 from arkham_train.selfplay import SelfPlay, Views
-
-
-class ActorCritic(nn.Module):
-    """A policy, and a critic that reads the policy's first layer.
-
-    A central critic's views hold the game's secrets after the observation. The policy never
-    reads those cells.
-    """
-
-    secret_scale: Tensor
-
-    def __init__(self, game: Game, config: Config) -> None:
-        super().__init__()
-        self.policy = Policy(game, config.hidden)
-        self.visible = game.observation_size
-        high = game.spec.secrets.high()[: None if config.central_critic else 0]
-        self.register_buffer("secret_scale", torch.tensor(high, dtype=torch.float32).rsqrt())
-        width = config.hidden[0] + len(high)
-        self.critic = perceptron([width, *(config.hidden[1:] or config.hidden)], 1, 0.1)
-
-    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits, not yet masked, and values."""
-        features = self.policy.features(views[:, : self.visible])
-        secrets = (views[:, self.visible :] * self.secret_scale).to(features.dtype)
-        hidden = self.critic[:-1](torch.cat([features, secrets], dim=1))
-        # Advantages are small differences between values, which bfloat16 would round away.
-        with torch.autocast(views.device.type, enabled=False):
-            values = self.critic[-1](hidden.float()).squeeze(1)
-        return self.policy.head(features), values
 
 
 def ppo_loss(
@@ -70,11 +42,11 @@ class PPO:
         self.config = config
         self.device = find_device(config)
         self.bfloat16 = wants_bfloat16(config, self.device)
-        self.network = ActorCritic(game, config).to(self.device)
+        self.network = ActorCritic(game, config.hidden, config.central_critic, seed).to(self.device)
         self.model: nn.Module = self.network
         self.policy = self.network.policy
         self.optimizer: torch.optim.Optimizer = torch.optim.Adam(
-            self.network.parameters(), config.learning_rate, eps=1e-5, fused=True
+            self.network.parameters(), config.learning_rate, fused=True
         )
         self.games = SelfPlay(game, config, seed)
 

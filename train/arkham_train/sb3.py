@@ -1,19 +1,18 @@
-"""sb3-contrib's MaskablePPO, shaped so that its actor is an ordinary `Policy`."""
+"""sb3-contrib's MaskablePPO on the same network as `ppo`."""
 
 from typing import Any
 
 import numpy as np
 import torch
-from gymnasium import spaces
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecEnvWrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
 from torch import Tensor, nn
 
-from arkham_agents.network import Policy
 from arkham_envs import Game, make_sb3
+from arkham_train.actor_critic import ActorCritic
 from arkham_train.config import Config
 from arkham_train.curriculum import Curriculum
 from arkham_train.learner import Report, batch_arguments, find_device, wants_bfloat16
@@ -28,18 +27,34 @@ LOGGED = {
 }
 
 
-class Stem(BaseFeaturesExtractor):
-    """A policy's first layer, which SB3 shares between its actor and its critic."""
+class Body(nn.Module):
+    """An `ActorCritic` where SB3 expects its hidden layers."""
 
-    def __init__(self, space: spaces.Space[Any], policy: Policy, bfloat16: bool) -> None:
-        super().__init__(space, policy.hidden[0])
-        self.layer = policy.stem
-        self.features = policy.features
+    def __init__(self, network: ActorCritic, bfloat16: bool) -> None:
+        super().__init__()
+        self.network = network
         self.half_precision = bfloat16
 
-    def forward(self, observations: Tensor) -> Tensor:
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.half_precision):
-            return self.features(observations).float()
+            logits, values = self.network(observations)
+        return logits, values[:, None]
+
+    def forward_actor(self, observations: Tensor) -> Tensor:
+        return self.forward(observations)[0]
+
+    def forward_critic(self, observations: Tensor) -> Tensor:
+        return self.forward(observations)[1]
+
+
+class BodyPolicy(MaskableActorCriticPolicy):
+    """An SB3 policy with no layers of its own, so a checkpoint needs no pickle of it."""
+
+    def __init__(self, *args: Any, body: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        nothing: Any = nn.Identity()
+        self.mlp_extractor, self.action_net, self.value_net = body, nothing, nothing
+        self.optimizer = torch.optim.Adam(self.parameters(), fused=True)  # SB3 sets the rate
 
 
 class Coach(VecEnvWrapper):
@@ -73,11 +88,12 @@ class Maskable:
     def __init__(self, game: Game, config: Config, seed: int) -> None:
         self.config = config
         device = find_device(config)
-        self.policy = Policy(game, config.hidden).to(device)
+        network = ActorCritic(game, config.hidden, False, seed).to(device)
+        self.policy = network.policy
         self.env = Coach(game, config, seed)
         size = config.envs * config.rollout
         self.algorithm = MaskablePPO(
-            "MlpPolicy",
+            BodyPolicy,
             self.env,
             learning_rate=config.learning_rate,
             n_steps=config.rollout,
@@ -89,24 +105,13 @@ class Maskable:
             ent_coef=config.entropy_weight,
             vf_coef=config.value_weight,
             max_grad_norm=config.max_grad_norm,
-            policy_kwargs={
-                "features_extractor_class": Stem,
-                "features_extractor_kwargs": {
-                    "policy": self.policy,
-                    "bfloat16": wants_bfloat16(config, device),
-                },
-                "net_arch": list(config.hidden[1:]),
-                "activation_fn": nn.ReLU,
-            },
+            policy_kwargs={"body": Body(network, wants_bfloat16(config, device)), "net_arch": []},
             seed=seed % 2**32,  # NumPy's old generator takes no more
             device=device,
         )
         self.algorithm.set_logger(Logger(None, []))
-        actor = self.algorithm.policy
-        # The policy shares SB3's own layers, so a checkpoint needs neither a copy nor a pickle.
-        self.policy.head = nn.Sequential(*actor.mlp_extractor.policy_net, actor.action_net)
-        self.model: nn.Module = actor
-        self.optimizer = actor.optimizer
+        self.model: nn.Module = network
+        self.optimizer = self.algorithm.policy.optimizer
 
     def iterate(self, done: float) -> Report:
         self.env.curriculum.fade(done)
