@@ -23,7 +23,7 @@ INTERPRETED = {
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # The rules are many tiny functions, which the C compiler can otherwise neither inline nor call
 # directly.
-INLINING = ["-fvisibility=hidden", "-flto=auto"] if sys.platform == "linux" else []
+INLINING = ["-fvisibility=hidden", "-flto=auto", "--param=max-inline-insns-auto=60"]
 MODE = os.environ.get("ARKHAM_COMPILE", "").strip().lower() or "auto"
 
 
@@ -102,6 +102,7 @@ class BuildExtensions(build_ext):
 
         if self.compiler.compiler_type == "unix":
             self.compiler.compile = compile_in_parallel
+        if sys.platform == "linux" and "clang" not in " ".join(self.compiler.compiler_so):
             for extension in self.extensions:
                 extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
                 extension.extra_link_args = [*extension.extra_link_args, *INLINING]

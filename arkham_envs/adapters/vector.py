@@ -131,14 +131,14 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         return self._encoding.states(self._batch)
 
     def final_state(self, index: int) -> Array:
-        """Every seat's critic input in the latest game to have ended in one environment.
+        """Every seat's critic input in the game that the last step ended in one environment.
 
         A learner that follows each seat bootstraps from these after a truncation. A row starts
         with that seat's observation.
         """
         last = self._batch.tables[index].last
         if last is None:
-            raise OptionError(f"no game has ended in environment {index}")
+            raise OptionError(f"no game has ended in environment {index} in the last step")
         return self._encoding.features(rows(self._batch.critic_inputs(last), self.game.players))
 
     def views(self) -> list[View]:

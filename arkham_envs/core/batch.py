@@ -77,7 +77,8 @@ class Batch:
         self.game = game
         self.size = size
         self.settings = settings
-        self.tables = [Table(index, game, settings.pool, settings.seat) for index in range(size)]
+        blank = game.rules.blank(game)
+        self.tables = [Table(at, game, settings.pool, settings.seat, blank) for at in range(size)]
         self.report = Report(game, size)
         self.ready = False  # false until the first reset, and after a teammate has raised
         self._waiting: list[Table] = []  # for a teammate in Python
@@ -176,6 +177,8 @@ class Batch:
 
     def _begin(self) -> None:
         self.ready = False
+        for index in self.report.ended:
+            self.tables[index].last = None
         self.report = Report(self.game, self.size)
         self._waiting = []
 
@@ -234,7 +237,8 @@ class Batch:
         state, report, players = table.state, self.report, self.game.players
         self._flag(table)
         table.dismiss()
-        table.last = state
+        # The state itself has to go before the next is dealt; `Table.start` says why.
+        table.last = state.clone() if self.settings.autoreset == SAME_STEP else state
         table.last_seat = table.seat
         report.ended.append(table.index)
         report.progress[table.index] = self.game.rules.progress(state)

@@ -24,7 +24,7 @@ class Table:
     """With an empty `pool` of agent factories, the learner plays every seat."""
 
     def __init__(
-        self, index: i64, game: Game, pool: list[Callable[[Game], Any]], home: i64
+        self, index: i64, game: Game, pool: list[Callable[[Game], Any]], home: i64, blank: State
     ) -> None:
         self.index = index
         self.game = game
@@ -38,7 +38,8 @@ class Table:
         self.drawn: i64 = 0  # the team's place in the pool
         self.told: dict[int, int] = {}  # for each seat that reads events, how many it has had
         self.key: i64 = 0
-        self.state: State = game.rules.blank(game)
+        self.blank = blank
+        self.state = blank
         self.seat: i64 = 0  # whose view the learner is shown
         self.steps: i64 = 0
         self.done = False  # the ending has been paid
@@ -46,7 +47,7 @@ class Table:
         self.acted: i64 = 0  # the set of seats that the learner has acted for
         self.potential = 0.0
         self.potentials = vec[float]([0.0] * game.players)  # at each seat's last decision
-        self.last: State | None = None  # the latest game to have ended here
+        self.last: State | None = None  # the game that the latest step ended here
         self.last_seat: i64 = 0
 
     def reseed(self, seed: int) -> None:
@@ -67,6 +68,9 @@ class Table:
         self.done = False
         if self.pool:
             self._draw_team()
+        # Freed first, the old game hands its memory to the new one. Otherwise a batch's states
+        # scatter over the heap, and cache misses make a large batch several times slower.
+        self.state = self.blank
         self.state = self.game.start(key, len(self.told) > 0)
 
     def advance(self) -> bool:

@@ -1,6 +1,6 @@
 """Playing the round's four cards and resolving them, at a table and solo."""
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64
@@ -78,7 +78,7 @@ class PlayCard(Ask):
         if state.logging:
             state.tell(f"You draw {state.content.priority_name(lowest(drawn))}.", bit(state.actor))
         if self.turn + 1 < PLAYS:
-            state.push(PlayCard(self.turn + 1))
+            state.push(TURNS[self.turn + 1])
         else:
             line_up(state)
 
@@ -111,7 +111,7 @@ def line_up(state: FinalHourState) -> None:
             at -= 1
     state.phase = RESOLVE
     for play in range(PLAYS - 1, -1, -1):
-        state.push(Reveal(play))
+        state.push(REVEALS[play])
 
 
 @final
@@ -128,7 +128,7 @@ class Reveal(Step[FinalHourState]):
             card = state.card(self.play)
             half, effect = ("top", card.top) if self.play < TOP_PLAYS else ("bottom", card.bottom)
             state.tell(f"{state.name(state.actor)} reveals {card.title}, {half}: {effect.words()}.")
-        state.push(Resolve())
+        state.push(RESOLVE_CARD)
         if state.items[state.actor]:
             state.push(UseItem(False))
 
@@ -137,7 +137,7 @@ class Reveal(Step[FinalHourState]):
 class Resolve(Step[FinalHourState]):
     def run(self, state: FinalHourState) -> None:
         state.came_from[state.actor] = NONE
-        state.push(Resolved())
+        state.push(CARD_RESOLVED)
         if state.current < TOP_PLAYS:
             state.push(state.card(state.current).top)
         elif not state.skipped:
@@ -290,3 +290,10 @@ class PlaceCard(Ask):
         play = action - POSITION
         card = state.content.priority_name(state.play_priority[play])
         return f"{'top' if play < TOP_PLAYS else 'bottom'} effect, on {card}"
+
+
+# Every round needs these, so they are made once.
+TURNS: Final = [PlayCard(turn) for turn in range(PLAYS)]
+REVEALS: Final = [Reveal(play) for play in range(PLAYS)]
+RESOLVE_CARD: Final = Resolve()
+CARD_RESOLVED: Final = Resolved()

@@ -29,7 +29,7 @@ from arkham_envs.games.final_hour.components import (
     SYMBOLS,
 )
 from arkham_envs.games.final_hour.monsters import draw_monster, spawn
-from arkham_envs.games.final_hour.plays import PlayCard, Stash
+from arkham_envs.games.final_hour.plays import TURNS, Stash
 from arkham_envs.games.final_hour.state import (
     FAILED,
     GATE_STREAM,
@@ -110,7 +110,7 @@ class Round(Step[FinalHourState]):
             state.tell(f"Round {state.round} begins.")
         state.push(Gate())
         state.push(Reckoning())
-        state.push(Stash() if state.content.solo else PlayCard(0))
+        state.push(Stash() if state.content.solo else TURNS[0])
 
 
 @final

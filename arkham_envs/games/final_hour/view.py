@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arkham_envs.core.cells import capped, write_set
+from arkham_envs.core.cells import capped, write_counts, write_set
 from arkham_envs.core.layout import Layout
 from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.games.final_hour.choices import TOPICS, Ask
@@ -28,7 +28,6 @@ from arkham_envs.games.final_hour.components import (
     MOST_PATHS,
     MOST_SLOTS,
     NONE,
-    PLAIN,
     PLAYS,
     PRIORITIES,
     ROUNDS,
@@ -193,23 +192,27 @@ def _map(state: FinalHourState, cells: vec[u8], at: i64) -> None:
     for gate in range(GATES):
         cells[at + GATE + content.setup.gates[gate]] = u8(state.gate_tokens[gate])
     write_set(cells, at + CLUES, state.clues)
+    room_at, damage_at, kinds_at, classes_at = at + ROOM, at + DAMAGE, at + MONSTERS, at + CLASSES
     for location in range(i64(LOCATIONS)):
-        crowd = crowds[location]
-        cells[at + ROOM + location] = u8(slots[location] - crowd - damage[location])
-        cells[at + DAMAGE + location] = u8(damage[location])
-        for slot in range(crowd):
-            monster = monsters[location * MOST_SLOTS + slot]
-            kind = monster & KIND
-            cells[at + MONSTERS + location * KINDS + kind] += 1
-            if leftmost[kind] != PLAIN:
-                cells[at + CLASSES + location * 3 + leftmost[kind]] += 1
-            if monster & ACTED:
-                cells[at + DONE + location] += 1
-    seals, pool, supply = state.seals, state.pool.counts, state.supply
-    for path in range(i64(MOST_PATHS)):
-        cells[at + SEALS + path] = u8(seals[path])
-    for kind in range(i64(KINDS)):
-        cells[at + RESERVE + kind] = u8(pool[kind] + supply[kind])
+        crowd, damaged = crowds[location], damage[location]
+        cells[room_at + location] = u8(slots[location] - crowd - damaged)
+        cells[damage_at + location] = u8(damaged)
+        for cell in range(location * MOST_SLOTS, location * MOST_SLOTS + crowd):
+            kind = monsters[cell] & KIND
+            cells[kinds_at + location * KINDS + kind] += 1
+            # A plain monster adds 0 to a neighbouring cell, which is cheaper than a branch.
+            symbol = leftmost[kind]
+            cells[classes_at + location * 3 + symbol] += u8(1 - ((symbol + 1) >> 2))
+    acted = state.acted
+    while acted:
+        location = lowest(acted)
+        acted &= acted - 1
+        for cell in range(location * MOST_SLOTS, location * MOST_SLOTS + crowds[location]):
+            cells[at + DONE + location] += 1 if monsters[cell] & ACTED else 0
+    write_counts(cells, at + SEALS, state.seals)
+    write_counts(cells, at + RESERVE, state.pool.counts)
+    for unique in content.ancient_one.monsters:
+        cells[at + RESERVE + unique] = u8(state.supply[unique])
 
 
 def _investigators(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:
