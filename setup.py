@@ -24,6 +24,7 @@ COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # The rules are many tiny functions, which the C compiler can otherwise neither inline nor call
 # directly.
 INLINING = ["-fvisibility=hidden", "-flto=auto", "--param=max-inline-insns-auto=60"]
+INLINING += ["--param=early-inlining-insns=30"]
 MODE = os.environ.get("ARKHAM_COMPILE", "").strip().lower() or "auto"
 
 

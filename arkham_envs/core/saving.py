@@ -26,7 +26,7 @@ _DERIVED = {"game", "content", "legal", "depth"}
 
 def dump_state(state: State) -> str:
     fields = {name: _encode(getattr(state, name)) for name in _attributes(state) - {"stack"}}
-    fields["stack"] = _encode(state.stack[: state.depth])
+    fields["stack"] = _encode(state.pending())
     body = {"state": dict(sorted(fields.items())), "checksum": digest(fields)}
     return json.dumps(stamp(state.game, "state", FORMAT_VERSION) | body, separators=(",", ":"))
 
@@ -55,8 +55,10 @@ def _rebuild(game: Game, fields: dict[str, Any]) -> State:
         raise ValueError(f"missing or unknown fields: {', '.join(sorted(odd))}")
     parts = _parts(type(state).__module__.rpartition(".")[0] or type(state).__module__)
     for name, value in fields.items():
-        setattr(state, name, _decode(value, parts))
-    state.depth = len(state.stack)
+        if name != "stack":
+            setattr(state, name, _decode(value, parts))
+    for step in _decode(fields["stack"], parts):
+        state.push(step)
     if state.question is not None:
         state.question.options(state, state.legal)
     if state.over == bool(state.legal.size):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING, Any, Final, Self, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
 
 from arkham_envs.core import saving
@@ -42,8 +42,10 @@ class State:
     def __init__(self, game: Game, streams: i64, old: State | None) -> None:
         self.game = game
         self.chance: Chance = new_chance(streams) if old is None else old.chance.copy()
-        # Only the first `depth` steps count: popping a list would reallocate it all the time.
-        self.stack: list[Step[Any]] = [] if old is None else old.stack[: old.depth]
+        # Only the first `depth` steps count; the rest is room to reuse.
+        self.stack: vec[Step] = (  # type: ignore[type-arg]
+            vec[Step](capacity=16) if old is None else old.stack[: old.depth]  # type: ignore[type-arg]
+        )
         self.depth: i64 = 0 if old is None else old.depth
         self.question: Question[Any] | None = None if old is None else old.question
         self.legal: Legal = Legal(vec[i64]() if old is None else old.legal.ids[: old.legal.size])
@@ -129,10 +131,14 @@ class State:
 
     def push(self, step: Step[Any]) -> None:
         if self.depth == len(self.stack):
-            self.stack.append(step)
+            self.stack = append(self.stack, step)
         else:
             self.stack[self.depth] = step
         self.depth += 1
+
+    def pending(self) -> list[Step[Any]]:
+        """The steps still to run, the next one last."""
+        return [self.stack[at] for at in range(self.depth)]
 
     def ask(self, question: Question[Any]) -> None:
         """Put a question to its seat. This must be the last thing that a step does."""

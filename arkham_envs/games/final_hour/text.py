@@ -303,7 +303,7 @@ def _plays(state: FinalHourState, seat: int) -> list[str]:
         lines.append(f"To be placed: {_action_card(state, seat, state.current)}")
     if state.item_in_use != c.NONE:
         lines.append(f"Item in use: {state.content.items[state.item_in_use].name}.")
-    waiting = [words for step in reversed(state.stack[: state.depth]) if (words := step.words())]
+    waiting = [words for step in reversed(state.pending()) if (words := step.words())]
     if waiting:
         lines.append(f"After this decision: {'; '.join(waiting)}.")
     return lines

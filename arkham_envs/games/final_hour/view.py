@@ -151,10 +151,11 @@ def _question(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None
     cells[at + ACTOR_AT + state.here()] = 1
     cells[at + AMOUNT] = capped(question.amount(state), MOST_SHOWN)
     cells[at + PENDING] = capped(state.depth, MOST_SHOWN)
-    if question.where() != NONE:
-        cells[at + WHERE + question.where()] = 1
-    if question.monster() != NONE:
-        cells[at + SUBJECT + question.monster()] = 1
+    where, monster = question.where(), question.monster()
+    if where != NONE:
+        cells[at + WHERE + where] = 1
+    if monster != NONE:
+        cells[at + SUBJECT + monster] = 1
     write_set(cells, at + SPENT, question.spent())
     if state.item_in_use != NONE:
         cells[at + ITEM_IN_USE + state.item_in_use] = 1
