@@ -39,3 +39,14 @@ class Actions:
                 member = given[index] if index < len(given) else group.first + index
                 names.append(group.name if group.size == 1 else f"{group.name} {member}")
         return names
+
+
+class Topics(list[str]):
+    """The names of a game's kinds of question."""
+
+    def add(self, name: str) -> int:
+        self.append(name)
+        return len(self) - 1
+
+    def doc(self) -> str:
+        return f"What is asked: {', '.join(self)}."

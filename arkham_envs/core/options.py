@@ -5,7 +5,7 @@ that never changes.
 """
 
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -112,3 +112,13 @@ def settle(owner: str, declared: Iterable[Option], given: Mapping[str, Any]) -> 
         name: option.parse(given[name]) if name in given else option.default
         for name, option in options.items()
     }
+
+
+def roster_of(options: Mapping[str, Any], name: str, ids: Sequence[str], size: int) -> list[int]:
+    """A `Roster` option as indices into `ids`. Empty if the choice is left to the game."""
+    names = options[name]
+    if names is not None and len(names) != size:
+        raise OptionError(
+            f"with players={options['players']}, option {name} needs {size} names, not {len(names)}"
+        )
+    return [ids.index(given) for given in names or ()]

@@ -76,6 +76,13 @@ def bit(card: i64) -> i64:
     return 1 << card
 
 
+def set_of(cards: list[int]) -> i64:
+    result: i64 = 0
+    for card in cards:
+        result |= bit(card)
+    return result
+
+
 def has(cards: i64, card: i64) -> bool:
     return (cards >> card) & 1 != 0
 

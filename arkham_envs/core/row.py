@@ -4,8 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from arkham_envs.core import steps
 from arkham_envs.core.errors import ContentError, suggest
+from arkham_envs.core.graph import UNREACHABLE, distances
+from arkham_envs.core.piles import set_of
 from arkham_envs.core.state import State
 
 S = TypeVar("S", bound=State)
@@ -21,6 +26,7 @@ class Row:
     def __init__(self, id: str, where: str, values: Mapping[str, Any], depth: int = 0) -> None:
         self.id = id
         self.where = where
+        self.verb = ""  # of an effect's table
         self._depth = depth
         self._values = {key.casefold(): value for key, value in values.items()}
         self._asked: set[str] = set()
@@ -148,4 +154,36 @@ class Vocabulary(Generic[S]):
             raise table.error(f"{' and '.join(verbs)} each need a table of their own")
         if table.value(verbs[0]) is False:
             raise table.error(f"{verbs[0]} cannot be false; leave it out instead")
-        return self.verbs[verbs[0]](table)
+        table.verb = verbs[0]
+        return self.verbs[table.verb](table)
+
+
+def bare(step: Callable[[], steps.Step[S]]) -> Callable[[Row], steps.Step[S]]:
+    """The builder of a verb without an argument."""
+
+    def build(row: Row) -> steps.Step[S]:
+        row.flag(row.verb)
+        return step()
+
+    return build
+
+
+def counted(most: int, step: Callable[[int], steps.Step[S]]) -> Callable[[Row], steps.Step[S]]:
+    """The builder of a verb with a number from 1 to `most`."""
+    return lambda row: step(row.integer(row.verb, 1, most))
+
+
+def read_links(rows: Sequence[Row], key: str) -> tuple[vec[i64], vec[i64]]:
+    """A connected map whose rows list each other's ids: each one's neighbours, and distances."""
+    ids = [row.id for row in rows]
+    joined = [row.choices(key, ids) for row in rows]
+    for start, row in enumerate(rows):
+        for end in joined[start]:
+            if end == start or start not in joined[end]:
+                link = key.removesuffix("s")
+                raise row.error(f"the {link} to {ids[end]} must be listed at two different ends")
+    table = distances(joined)
+    for at, row in enumerate(rows):
+        if table[at] == UNREACHABLE:
+            raise row.error(f"no {key} lead here from location {ids[0]}")
+    return vec[i64]([set_of(ends) for ends in joined]), table

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 MOST_CHARACTERS = 16 << 20
-_DERIVED = {"game", "content", "legal", "depth"}
+_DERIVED = {"game", "content", "places", "legal", "depth"}
 
 
 def dump_state(state: State) -> str:

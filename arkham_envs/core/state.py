@@ -41,6 +41,7 @@ class State:
 
     def __init__(self, game: Game, streams: i64, old: State | None) -> None:
         self.game = game
+        self.places: i64 = game.players  # round the table; a solo player may fill several
         self.chance: Chance = new_chance(streams) if old is None else old.chance.copy()
         # Only the first `depth` steps count; the rest is room to reuse.
         self.stack: vec[Step] = (  # type: ignore[type-arg]
@@ -128,6 +129,15 @@ class State:
         self.advance()
 
     # For rules
+
+    def clockwise(self, place: i64, steps: i64) -> i64:
+        """The place up to one lap further round the table."""
+        ahead = place + steps
+        return ahead - self.places if ahead >= self.places else ahead
+
+    def relative(self, place: i64, origin: i64) -> i64:
+        """How many steps clockwise from `origin` a place is."""
+        return place - origin + (self.places if place < origin else 0)
 
     def push(self, step: Step[Any]) -> None:
         if self.depth == len(self.stack):

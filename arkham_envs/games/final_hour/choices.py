@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.actions import Actions
+from arkham_envs.core.actions import Actions, Topics
 from arkham_envs.core.steps import Question
 from arkham_envs.games.final_hour.components import (
     ITEMS,
@@ -40,42 +40,35 @@ ITEM: Final[i64] = ACTIONS.add("item", ITEMS, doc="Use an item.")
 BRANCH: Final[i64] = ACTIONS.add("branch", MOST_BRANCHES, doc="One of a card's alternatives.")
 POSITION: Final[i64] = ACTIONS.add("position", PLAYS, doc="Solo: a free card in the row.")
 
-TOPICS: Final[list[str]] = []
-
-
-def _topic(name: str) -> int:
-    TOPICS.append(name)
-    return len(TOPICS) - 1
-
-
-ASK_PRIORITY: Final[i64] = _topic("priority card")
-ASK_ITEM_BEFORE: Final[i64] = _topic("item before")
-ASK_ITEM_AFTER: Final[i64] = _topic("item after")
-ASK_BRANCH: Final[i64] = _topic("branch")
-ASK_MOVE: Final[i64] = _topic("move")
-ASK_RUN: Final[i64] = _topic("run")
-ASK_MARCH: Final[i64] = _topic("march")
-ASK_ATTACK: Final[i64] = _topic("attack")
-ASK_DESTROY: Final[i64] = _topic("destroy")
-ASK_SHOVE: Final[i64] = _topic("shove")
-ASK_SHOVE_TO: Final[i64] = _topic("shove to")
-ASK_SEAL: Final[i64] = _topic("seal")
-ASK_UNSEAL: Final[i64] = _topic("unseal")
-ASK_REPAIR: Final[i64] = _topic("repair")
-ASK_HEAL: Final[i64] = _topic("heal")
-ASK_DISCARD: Final[i64] = _topic("discard")
-ASK_ACTIVATE: Final[i64] = _topic("activate")
-ASK_VICTIM: Final[i64] = _topic("victim")
-ASK_DAMAGE: Final[i64] = _topic("damage")
-ASK_SPAWN: Final[i64] = _topic("spawn")
-ASK_VOTE: Final[i64] = _topic("vote")
-ASK_COMMIT: Final[i64] = _topic("commit")
-ASK_STASH: Final[i64] = _topic("stash")
-ASK_TURN: Final[i64] = _topic("next investigator")
-ASK_POSITION: Final[i64] = _topic("position")
-ASK_REPLACE: Final[i64] = _topic("replace")
-ASK_LEAD: Final[i64] = _topic("lead")
-ASK_ORDER: Final[i64] = _topic("order")
+TOPICS: Final = Topics()
+ASK_PRIORITY: Final[i64] = TOPICS.add("priority card")
+ASK_ITEM_BEFORE: Final[i64] = TOPICS.add("item before")
+ASK_ITEM_AFTER: Final[i64] = TOPICS.add("item after")
+ASK_BRANCH: Final[i64] = TOPICS.add("branch")
+ASK_MOVE: Final[i64] = TOPICS.add("move")
+ASK_RUN: Final[i64] = TOPICS.add("run")
+ASK_MARCH: Final[i64] = TOPICS.add("march")
+ASK_ATTACK: Final[i64] = TOPICS.add("attack")
+ASK_DESTROY: Final[i64] = TOPICS.add("destroy")
+ASK_SHOVE: Final[i64] = TOPICS.add("shove")
+ASK_SHOVE_TO: Final[i64] = TOPICS.add("shove to")
+ASK_SEAL: Final[i64] = TOPICS.add("seal")
+ASK_UNSEAL: Final[i64] = TOPICS.add("unseal")
+ASK_REPAIR: Final[i64] = TOPICS.add("repair")
+ASK_HEAL: Final[i64] = TOPICS.add("heal")
+ASK_DISCARD: Final[i64] = TOPICS.add("discard")
+ASK_ACTIVATE: Final[i64] = TOPICS.add("activate")
+ASK_VICTIM: Final[i64] = TOPICS.add("victim")
+ASK_DAMAGE: Final[i64] = TOPICS.add("damage")
+ASK_SPAWN: Final[i64] = TOPICS.add("spawn")
+ASK_VOTE: Final[i64] = TOPICS.add("vote")
+ASK_COMMIT: Final[i64] = TOPICS.add("commit")
+ASK_STASH: Final[i64] = TOPICS.add("stash")
+ASK_TURN: Final[i64] = TOPICS.add("next investigator")
+ASK_POSITION: Final[i64] = TOPICS.add("position")
+ASK_REPLACE: Final[i64] = TOPICS.add("replace")
+ASK_LEAD: Final[i64] = TOPICS.add("lead")
+ASK_ORDER: Final[i64] = TOPICS.add("order")
 
 
 class Ask(Question[FinalHourState]):

@@ -5,8 +5,9 @@ from typing import Any
 
 from arkham_envs.core.content import Pack
 from arkham_envs.core.errors import OptionError
-from arkham_envs.core.graph import UNREACHABLE, distances
-from arkham_envs.core.row import Row
+from arkham_envs.core.options import roster_of
+from arkham_envs.core.piles import members
+from arkham_envs.core.row import Row, read_links
 from arkham_envs.games.final_hour import components as c
 from arkham_envs.games.final_hour.rules import FinalHourRules
 from arkham_envs.games.final_hour.vocabulary import MOST_DAMAGE, Effects
@@ -27,12 +28,7 @@ def load_rules(pack: Pack, options: dict[str, Any]) -> FinalHourRules:
         options["players"], board, monsters, ancient_ones[options["ancient_one"]], setup
     )
     _add_cards(content, pack, effects)
-    roster = [c.INVESTIGATOR_IDS.index(name) for name in options["investigators"] or ()]
-    if options["investigators"] is not None and len(roster) != content.team:
-        raise OptionError(
-            f"with players={options['players']}, option investigators needs {content.team} names, "
-            f"not {len(roster)}"
-        )
+    roster = roster_of(options, "investigators", c.INVESTIGATOR_IDS, content.team)
     if options["lead"] >= options["players"]:
         raise OptionError(f"option lead must be a seat, from 0 to {options['players'] - 1}")
     return FinalHourRules(content, roster, options["lead"])
@@ -44,7 +40,7 @@ def _location(row: Row, key: str) -> int:
 
 def _board(rows: list[Row]) -> c.Board:
     board = c.Board()
-    joined = [{end - 1 for end in row.integers("paths", 1, c.LOCATIONS)} for row in rows]
+    board.neighbours, board.distances = read_links(rows, "paths")
     for start, row in enumerate(rows):
         board.names.append(row.text("name"))
         board.zone[start] = row.choice("zone", c.ZONE_NAMES)
@@ -53,10 +49,7 @@ def _board(rows: list[Row]) -> c.Board:
             board.arrows[colour * c.LOCATIONS + start] = _location(row, key)
             if board.arrow(colour, start) == start:
                 raise row.error(f"its {key} arrow leads back to itself")
-        for end in sorted(joined[start]):
-            if end == start or start not in joined[end]:
-                raise row.error(f"the path to {end + 1} must be listed at two different ends")
-            board.neighbours[start] |= 1 << end
+        for end in members(board.neighbours[start]):
             if start < end:
                 path = len(board.ends)
                 board.ends.append((start, end))
@@ -64,10 +57,6 @@ def _board(rows: list[Row]) -> c.Board:
                 board.paths[end * c.LOCATIONS + start] = path
         if len(board.ends) > c.MOST_PATHS:
             raise row.error(f"the board holds at most {c.MOST_PATHS} paths")
-    board.distances = distances(joined)
-    for location, row in enumerate(rows):
-        if board.distance(0, location) == UNREACHABLE:
-            raise row.error("no paths lead here from location 1")
     return board
 
 

@@ -62,6 +62,7 @@ class FinalHourState(State):
     def __init__(self, game: Game, content: Content, old: FinalHourState | None = None) -> None:
         super().__init__(game, ACTION_STREAM + TEAM, old)
         self.content = content
+        self.places = content.team
         self.round: i64 = old.round if old else 0
         self.phase: i64 = old.phase if old else PLAY
         self.lead: i64 = old.lead if old else 0
@@ -127,15 +128,6 @@ class FinalHourState(State):
 
     def seat_of(self, investigator: i64) -> i64:
         return 0 if self.content.solo else investigator
-
-    def clockwise(self, investigator: i64, steps: i64) -> i64:
-        """The investigator up to one lap further round the table."""
-        ahead = investigator + steps
-        return ahead - self.content.team if ahead >= self.content.team else ahead
-
-    def relative(self, investigator: i64, seat: i64) -> i64:
-        """How many places clockwise from `seat` an investigator sits."""
-        return investigator - seat + (self.content.team if investigator < seat else 0)
 
     def name(self, investigator: i64) -> str:
         return self.content.investigators[self.identity[investigator]]

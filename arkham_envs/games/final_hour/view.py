@@ -50,7 +50,7 @@ MOST_SHOWN: Final = 12  # counts without a natural bound stop here
 
 LAYOUT: Final = Layout()
 _add: Final = LAYOUT.add
-TOPIC: Final[i64] = _add("topic", len(TOPICS), doc=f"What is asked: {', '.join(TOPICS)}.")
+TOPIC: Final[i64] = _add("topic", len(TOPICS), doc=TOPICS.doc())
 DECIDER: Final[i64] = _add("decider", TEAM, doc="The seat that is asked.")
 ACTOR: Final[i64] = _add("actor", TEAM, doc="The investigator whose turn or effect it is.")
 ACTOR_AT: Final[i64] = _add("actor_location", LOCATIONS, doc="Where that investigator stands.")

@@ -1,8 +1,6 @@
 """The effects that content may name, and the steps that they become."""
 
-from collections.abc import Callable
-
-from arkham_envs.core.row import Row, Vocabulary
+from arkham_envs.core.row import Row, Vocabulary, bare, counted
 from arkham_envs.core.steps import Repeat, Step
 from arkham_envs.games.final_hour import activation, combat, control, effects, movement, places
 from arkham_envs.games.final_hour.components import (
@@ -24,6 +22,10 @@ MOST_CYCLED = 4
 
 def _place(row: Row) -> int:
     return row.choice("at", list(places.PLACE_WORDS), "here")
+
+
+def _times(row: Row) -> int:
+    return row.integer(row.verb, 1, MOST_STEPS)
 
 
 def _who(row: Row, key: str) -> int:
@@ -57,51 +59,37 @@ def _hurt(row: Row) -> Effect:
     return control.Hurt(health, who)
 
 
-def _bare(verb: str, step: Callable[[], Effect]) -> Callable[[Row], Effect]:
-    def build(row: Row) -> Effect:
-        row.flag(verb)
-        return step()
-
-    return build
-
-
-def _counted(verb: str, most: int, step: Callable[[int], Effect]) -> Callable[[Row], Effect]:
-    return lambda row: step(row.integer(verb, 1, most))
-
-
 class Effects(Vocabulary[FinalHourState]):
     def __init__(self, monsters: Monsters) -> None:
         self.monsters = monsters
         super().__init__(
             {
-                "move": _counted("move", MOST_STEPS, movement.Move),
-                "run": lambda row: movement.Run(self._times(row, "run"), self._body(row)),
-                "march": lambda row: movement.March(self._times(row, "march"), self._body(row)),
+                "move": counted(MOST_STEPS, movement.Move),
+                "run": lambda row: movement.Run(_times(row), self._body(row)),
+                "march": lambda row: movement.March(_times(row), self._body(row)),
                 "attack": _attack,
                 "destroy": _destroy,
                 "shove": _shove,
-                "seal": _counted("seal", 2, effects.Seal),
-                "unseal": _bare("unseal", effects.Unseal),
-                "repair": _counted("repair", MOST_SLOTS, effects.Repair),
-                "damage": lambda row: places.At(_place(row), Damage(self._times(row, "damage"))),
-                "heal": _counted("heal", MOST_HEALTH, effects.Heal),
+                "seal": counted(2, effects.Seal),
+                "unseal": bare(effects.Unseal),
+                "repair": counted(MOST_SLOTS, effects.Repair),
+                "damage": lambda row: places.At(_place(row), Damage(_times(row))),
+                "heal": counted(MOST_HEALTH, effects.Heal),
                 "hurt": _hurt,
-                "pay": _counted("pay", MOST_HEALTH, effects.Pay),
+                "pay": counted(MOST_HEALTH, effects.Pay),
                 "spawn": self._spawn,
                 "activate": lambda row: activation.ActivateZone(
                     row.choice("activate", [*ZONE_NAMES, "my_zone"])
                 ),
-                "activate_all": lambda row: self._activate(row, "activate_all"),
-                "activate_one": lambda row: self._activate(row, "activate_one"),
-                "search": _bare("search", effects.Search),
-                "blind": _bare("blind", effects.Blind),
-                "skip": _bare("skip", effects.Skip),
-                "cycle": _counted("cycle", MOST_CYCLED, effects.Cycle),
+                "activate_all": self._activate,
+                "activate_one": self._activate,
+                "search": bare(effects.Search),
+                "blind": bare(effects.Blind),
+                "skip": bare(effects.Skip),
+                "cycle": counted(MOST_CYCLED, effects.Cycle),
                 "one_of": lambda row: control.Pick(1, self._branches(row, "one_of")),
-                "pick": lambda row: control.Pick(
-                    row.integer("pick", 1, MOST_BRANCHES), self._branches(row, "from")
-                ),
-                "repeat": lambda row: Repeat(self._times(row, "repeat"), self._body(row)),
+                "pick": self._pick,
+                "repeat": lambda row: Repeat(_times(row), self._body(row)),
                 "each": lambda row: control.Each(_who(row, "each"), self._body(row)),
                 "if_no_seals": lambda row: control.IfNoSeals(self.effect(row, "if_no_seals")),
                 "if_none_left": self._if_none_left,
@@ -115,9 +103,6 @@ class Effects(Vocabulary[FinalHourState]):
         index = row.index(key, name, names)
         return ids.index(names[index]) if index else STANDARD
 
-    def _times(self, row: Row, verb: str) -> int:
-        return row.integer(verb, 1, MOST_STEPS)
-
     def _body(self, row: Row) -> Effect:
         return self.effect(row, "do")
 
@@ -127,14 +112,18 @@ class Effects(Vocabulary[FinalHourState]):
             raise row.error(f"{key} needs 2 to {MOST_BRANCHES} branches, not {len(branches)}")
         return branches
 
+    def _pick(self, row: Row) -> Effect:
+        branches = self._branches(row, "from")
+        return control.Pick(row.integer("pick", 1, len(branches)), branches)
+
     def _spawn(self, row: Row) -> Effect:
         kind = self.spawnable(row, "monster", row.value("monster", "standard"))
         name = "monster" if kind == STANDARD else self.monsters.names[kind]
-        return places.At(_place(row), Spawn(self._times(row, "spawn"), kind, name))
+        return places.At(_place(row), Spawn(_times(row), kind, name))
 
-    def _activate(self, row: Row, verb: str) -> Effect:
-        kind = row.choice(verb, self.monsters.ids)
-        return activation.ActivateKind(kind, verb == "activate_all", self.monsters.names[kind])
+    def _activate(self, row: Row) -> Effect:
+        kind = row.choice(row.verb, self.monsters.ids)
+        return activation.ActivateKind(kind, row.verb == "activate_all", self.monsters.names[kind])
 
     def _if_none_left(self, row: Row) -> Effect:
         kind = row.choice("if_none_left", self.monsters.ids)
