@@ -1,0 +1,41 @@
+"""Pandemic: Reign of Cthulhu. Seal four gates before the cultists or the clock win."""
+
+from pathlib import Path
+
+from arkham_envs.core.options import Choice, Number, Roster
+from arkham_envs.core.spec import GameSpec
+from arkham_envs.games.reign_of_cthulhu import state
+from arkham_envs.games.reign_of_cthulhu.choices import ACTIONS
+from arkham_envs.games.reign_of_cthulhu.components import DIFFICULTIES, ROLE_IDS
+from arkham_envs.games.reign_of_cthulhu.loading import load_rules
+from arkham_envs.games.reign_of_cthulhu.view import LAYOUT, SECRETS
+
+SPEC = GameSpec(
+    name="reign_of_cthulhu",
+    version=0,
+    title="Pandemic: Reign of Cthulhu",
+    options=(
+        Number("players", 2, "The number of players.", 2, 4),
+        Choice("difficulty", "introductory", "11, 10 or 9 clues of each town.", DIFFICULTIES),
+        Roster("investigators", None, "In seat order; drafted by default.", ROLE_IDS),
+        Choice("hands", "open", "Whether players see each other's cards.", ("open", "closed")),
+    ),
+    content=Path(__file__).parent / "content",
+    rules=load_rules,
+    actions=ACTIONS,
+    observation=LAYOUT,
+    secrets=SECRETS,
+    outcomes={
+        state.WON: "The fourth gate was sealed: everyone wins.",
+        state.AWOKEN: "A seventh ritual revealed Cthulhu.",
+        state.NO_CULTISTS: "The supply lacked a cultist that had to be placed or removed.",
+        state.NO_SHOGGOTHS: "A fourth Shoggoth had to be placed.",
+        state.NO_CARDS: "A player had fewer than two cards to draw.",
+        state.ALL_INSANE: "Every investigator was insane at once.",
+    },
+    grid=(
+        {},
+        {"players": 3, "hands": "closed", "investigators": ("magician", "reporter", "occultist")},
+        {"players": 4, "hands": "closed", "difficulty": "expert"},
+    ),
+)
