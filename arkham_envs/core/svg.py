@@ -15,6 +15,8 @@ from arkham_envs.core.state import State
 
 Point = tuple[float, float]
 
+WIDTH, HEIGHT = 1280, 800  # of every game's table
+
 # Strong colours carry white text, and tints carry ink. None of them may be a piece's only mark.
 INK = "#1f2430"
 MUTED = "#5b6372"
@@ -216,6 +218,10 @@ class Canvas:
         self.rect(box, fill, radius)
         self.label(box.inset(1), text, size, WHITE, bold=True, align="middle")
 
+    def pawn(self, box: Box, letter: str, acting: bool = False) -> None:
+        self.circle(box.centre, 8, INK if acting else WHITE, stroke=INK, stroke_width=1.5)
+        self.label(box, letter, 10.5, WHITE if acting else INK, bold=True, align="middle")
+
     def panel(self, box: Box, title: str, fill: str = WHITE) -> Box:
         """Draw a titled frame and return the room inside it."""
         self.rect(box, fill, stroke=LINE)
@@ -247,6 +253,11 @@ class Canvas:
         self.rect(frame, "none", stroke=INK, stroke_dasharray="3 3")
         self._parts.append("</g>")
 
+    def target(self, box: Box, *actions: int) -> None:
+        """`clickable` for a piece already drawn, such as one inside a clickable place."""
+        with self.clickable(box, *actions):
+            pass
+
     def _add(self, tag: str, text: str | None = None, /, **attributes: Any) -> None:
         written = "".join(
             f' {name.replace("_", "-")}="{_attribute(value)}"'
@@ -255,6 +266,22 @@ class Canvas:
         )
         end = "/>" if text is None else f">{_escape(text)}</{tag}>"
         self._parts.append(f"<{tag}{written}{end}")
+
+
+def table(state: State, seat: int, moment: str) -> Canvas:
+    """A game's canvas, under a bar with the `moment` of play and the question or the result."""
+    canvas = Canvas(WIDTH, HEIGHT, f"The table of {state.game.spec.title}", choices(state, seat))
+    canvas.rect(Box(0, 0, WIDTH, 36), INK, radius=0)
+    left, right = Box(12, 2, WIDTH - 24, 32).cut_left(400, 12)
+    canvas.label(left, moment, 16, WHITE, bold=True)
+    if state.question is None:
+        news = f"The game is {'won' if state.winners else 'lost'}: {state.outcome}."
+        news = news.replace("_", " ")
+    else:
+        who = "You decide" if state.seat == seat else f"Seat {state.seat} decides"
+        news = f"{who}: {state.question.prompt(state)}"
+    canvas.label(right, news, 14, WHITE, align="end")
+    return canvas
 
 
 def _attribute(value: object) -> str:

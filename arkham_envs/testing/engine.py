@@ -5,6 +5,7 @@ import pickle
 import random
 from collections.abc import Iterator
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from arkham_envs import Game, IllegalActionError, StaleViewError, State, View
 __all__ = [
     "check_components_are_conserved",
     "check_copies_at_every_decision",
+    "check_drawings",
     "check_endings",
     "check_illegal_actions_raise",
     "check_logging_changes_nothing",
@@ -125,9 +127,30 @@ def check_samples(game: Game) -> None:
         assert view.sample(7).to_json() != view.sample(8).to_json()
         assert game.rules.potential(sample) == game.rules.potential(state)
         if index % 15 == 0:
-            assert again.svg() == view.svg()
             game.strategy().play_out(sample)
             game.rules.audit(sample)
+
+
+def check_drawings(game: Game) -> None:
+    """Drawings shorten no text, show no secret, and offer only the viewer's legal actions."""
+    for index, state in enumerate(some_positions(game, 45)):
+        view = state.view(state.seat if index % 2 else index // 2 % game.players)
+        drawing = view.svg()
+        assert view.sample(index).view(view.seat).svg() == drawing
+        _check_drawing(drawing, view.legal_actions() if view.deciding else [])
+        if index % 3 == 0:
+            _check_drawing(state.svg(), [])
+
+
+def clickable_actions(drawing: str) -> set[int]:
+    pieces = ElementTree.fromstring(drawing).iterfind(".//*[@data-action]")
+    return {int(piece.attrib["data-action"]) for piece in pieces}
+
+
+def _check_drawing(drawing: str, legal: list[int]) -> None:
+    shortened = [line for line in drawing.splitlines() if "…" in line]
+    assert not shortened, shortened
+    assert clickable_actions(drawing) <= set(legal)
 
 
 def check_strategy_sees_no_secret(game: Game) -> None:

@@ -4,13 +4,13 @@ from arkham_envs.core import svg
 from arkham_envs.core.piles import count, has, members
 from arkham_envs.core.state import EVERYONE
 from arkham_envs.core.svg import INK, LINE, MUTED, TINTS, WHITE, Box, Canvas
+from arkham_envs.core.text import listed, plural
 from arkham_envs.games.final_hour import choices, text
 from arkham_envs.games.final_hour import components as c
 from arkham_envs.games.final_hour.activation import ActivateLocation
 from arkham_envs.games.final_hour.rounds import committed_by
 from arkham_envs.games.final_hour.state import ACTED, KIND, RESOLVED, UNDRAWN, FinalHourState
 
-WIDTH, HEIGHT = 1280, 800
 ZONE_COLOURS = (svg.GREEN, svg.PURPLE, svg.ORANGE)
 MONSTER_COLOURS = (svg.RED, svg.BLUE)
 # Each location's column and row, chosen so that no paths or arrows of the campus cross.
@@ -23,8 +23,9 @@ BOXES = [Box(12 + 193 * column, 48 + 127 * row, 140, 80) for column, row in PLAC
 
 
 def draw(state: FinalHourState, seat: int) -> str:
-    canvas = Canvas(WIDTH, HEIGHT, "The table of Final Hour", svg.choices(state, seat))
-    _heading(canvas, state, seat)
+    canvas = svg.table(
+        state, seat, f"Round {state.round} of {c.ROUNDS}: {text.PHASES[state.phase]}"
+    )
     _paths(canvas, state)
     for location in range(c.LOCATIONS):
         _location(canvas, state, location)
@@ -36,20 +37,6 @@ def draw(state: FinalHourState, seat: int) -> str:
         panel(canvas, state, seat, box)
     _hand(canvas, state, seat, side)
     return canvas.svg()
-
-
-def _heading(canvas: Canvas, state: FinalHourState, seat: int) -> None:
-    canvas.rect(Box(0, 0, WIDTH, 36), INK, radius=0)
-    left, right = Box(12, 2, WIDTH - 24, 32).cut_left(320, 12)
-    title = f"Round {state.round} of {c.ROUNDS}: {text.PHASES[state.phase]}"
-    canvas.label(left, title, 16, WHITE, bold=True)
-    if state.question is None:
-        news = f"The game is {'won' if state.winners else 'lost'}: {state.outcome}."
-        news = news.replace("_", " ")
-    else:
-        who = "You decide" if state.seat == seat else f"Seat {state.seat} decides"
-        news = f"{who}: {state.question.prompt(state)}"
-    canvas.label(right, news, 14, WHITE, align="end")
 
 
 # The campus
@@ -70,7 +57,7 @@ def _paths(canvas: Canvas, state: FinalHourState) -> None:
         spot = Box((x + end_x) / 2 - 9, (y + end_y) / 2 - 9, 18, 18)
         with canvas.clickable(spot, choices.PATH + path):
             if state.seals[path]:
-                with canvas.group(f"Seal, {text.plural(state.seals[path], 'kill')} left"):
+                with canvas.group(f"Seal, {plural(state.seals[path], 'kill')} left"):
                     _seal(canvas, spot, state.seals[path])
 
 
@@ -154,11 +141,9 @@ def _token(canvas: Canvas, box: Box, colour: int, words: str) -> None:
 
 
 def _pawn(canvas: Canvas, state: FinalHourState, investigator: int, box: Box) -> None:
-    acting = investigator == state.actor and not state.over
+    initial = c.INVESTIGATOR_IDS[state.identity[investigator]][0].upper()
     with canvas.group(state.name(investigator)):
-        canvas.circle(box.centre, 8, INK if acting else WHITE, stroke=INK, stroke_width=1.5)
-        initial = c.INVESTIGATOR_IDS[state.identity[investigator]][0].upper()
-        canvas.label(box, initial, 10.5, WHITE if acting else INK, bold=True, align="middle")
+        canvas.pawn(box, initial, acting=investigator == state.actor and not state.over)
 
 
 def _legend(canvas: Canvas, state: FinalHourState) -> None:
@@ -185,7 +170,7 @@ def _legend(canvas: Canvas, state: FinalHourState) -> None:
         numbers = [at + 1 for at in range(c.LOCATIONS) if state.content.board.zone[at] == zone]
         name, rest = row.cut_left(88, 6)
         canvas.chip(name, f"{c.ZONE_NAMES[zone]} zone", ZONE_COLOURS[zone])
-        canvas.label(rest, text.listed(numbers), 11)
+        canvas.label(rest, listed(numbers), 11)
 
 
 # The round's plays
@@ -244,7 +229,7 @@ def _priority_card(canvas: Canvas, state: FinalHourState, card: int, box: Box) -
     canvas.rect(box, TINTS[svg.CHOICE], stroke=MUTED)
     number, rest = box.inset(2).cut_top(box.height * 0.36)
     canvas.label(number, str(card + 1), min(box.height * 0.32, 18), bold=True, align="middle")
-    omens = text.plural(state.content.omens[card], "omen")
+    omens = plural(state.content.omens[card], "omen")
     symbol = c.SYMBOL_NAMES[state.content.symbol[card]]
     canvas.label(rest, f"{symbol}\n{omens}", 12, align="middle")
 
@@ -255,7 +240,7 @@ def _priority_card(canvas: Canvas, state: FinalHourState, card: int, box: Box) -
 def _ancient_one(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
     ancient_one, omens = state.content.ancient_one, text.omens_seen(state, seat)
     difficulty = c.DIFFICULTIES[state.content.setup.difficulty]
-    body = canvas.panel(box, f"{ancient_one.name}, {difficulty}: {text.plural(omens, 'omen')} seen")
+    body = canvas.panel(box, f"{ancient_one.name}, {difficulty}: {plural(omens, 'omen')} seen")
     rows = zip(text.band_ranges(state), body.rows(len(ancient_one.bands), 1), strict=True)
     for index, (span, row) in enumerate(rows):
         reached = index == ancient_one.band(omens)
@@ -279,7 +264,7 @@ def _team(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
             words = f"health {state.health[investigator]} of {content.full_health}"
             canvas.label(health.inset(1), words, 11, bold=True, align="end")
             facts = [f"in {state.location[investigator] + 1}"]
-            canvas.label(second, text.listed(facts + text.roles(state, seat, investigator)), 11)
+            canvas.label(second, listed(facts + text.roles(state, seat, investigator)), 11)
 
 
 def _items(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
@@ -320,12 +305,12 @@ def _hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
         lines = [_holding(state, holder, revealed) for holder in range(state.content.team)]
         canvas.label(body, "\n".join(lines + text.notices(state)), 11.5, top=True)
         return
-    deck = text.plural(count(state.priority_deck), "card")
+    deck = plural(count(state.priority_deck), "card")
     committed = committed_by(state, seat)
     body = canvas.panel(box, f"{'You committed' if committed else 'Your hand'} (deck: {deck})")
     cards, foot = body.inset(2).cut_top(72, 8)
     _cards(canvas, state, committed or state.hands[seat], cards)
-    discards = text.listed(card + 1 for card in members(state.priority_discards))
+    discards = listed(card + 1 for card in members(state.priority_discards))
     canvas.label(foot, "\n".join([*text.notices(state), f"Discards: {discards}."]), 11, top=True)
 
 
@@ -340,7 +325,7 @@ def _solo_hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> No
         cards, foot = canvas.panel(box, f"To place: {state.card(state.current).title}").cut_top(80)
         canvas.label(cards, _effects(state, state.current, ""), 11.5, top=True)
     else:
-        deck = text.plural(count(state.priority_deck), "card")
+        deck = plural(count(state.priority_deck), "card")
         body = canvas.panel(box, f"Priority cards (deck: {deck})")
         cards, foot = body.cut_top(66 if state.hands[0] else 0, 6)
         _cards(canvas, state, state.hands[0], cards)
@@ -359,4 +344,4 @@ def _cards(canvas: Canvas, state: FinalHourState, cards: int, box: Box) -> None:
 
 def _brief(state: FinalHourState, cards: int) -> str:
     symbol = state.content.symbol
-    return text.listed(f"{card + 1} {c.SYMBOL_NAMES[symbol[card]]}" for card in members(cards))
+    return listed(f"{card + 1} {c.SYMBOL_NAMES[symbol[card]]}" for card in members(cards))

@@ -1,11 +1,11 @@
 """The position in English, and the phrases that the drawing shares with it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from itertools import pairwise
 
 from arkham_envs.core.piles import bit, count, has, members
 from arkham_envs.core.state import EVERYONE
+from arkham_envs.core.text import listed, plural
 from arkham_envs.games.final_hour import components as c
 from arkham_envs.games.final_hour.plays import PlaceCard
 from arkham_envs.games.final_hour.rounds import committed_by
@@ -26,14 +26,6 @@ WINDOWS = ("before your card", "before a bottom effect", "after your card")
 def describe(state: FinalHourState, seat: int) -> str:
     sections = (_heading, _map, _ancient_one, _team, _clues, _priority_cards, _plays)
     return "\n\n".join("\n".join(section(state, seat)) for section in sections)
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def listed(names: Iterable[object]) -> str:
-    return ", ".join(map(str, names)) or "none"
 
 
 def card_names(state: FinalHourState, cards: int) -> str:
