@@ -1,0 +1,241 @@
+"""What the deciding seat knows of a position, and the prices of its threats."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from arkham_envs.core.piles import count, has, lowest, zeros
+from arkham_envs.games.reign_of_cthulhu.components import (
+    DRIVER,
+    EVIL_STIRS,
+    FULL,
+    HUNTER,
+    LOCATIONS,
+    MOST_CULTISTS,
+    PARANOIA,
+    PILES,
+    REPORTER,
+    RITUALS,
+    SANITY,
+    SEATS,
+    SHOGGOTHS,
+    TOWNS,
+)
+from arkham_envs.games.reign_of_cthulhu.decks import pile_of
+from arkham_envs.games.reign_of_cthulhu.sampling import known_clues, known_relics, sees_top
+from arkham_envs.games.reign_of_cthulhu.state import (
+    DRAWING,
+    SUMMONING,
+    ReignState,
+)
+from arkham_envs.games.reign_of_cthulhu.strategy.atlas import (
+    DRIVING,
+    RIDING,
+    WALKING,
+    Atlas,
+    floats,
+)
+from arkham_envs.games.reign_of_cthulhu.strategy.style import entry
+
+LEVELS: Final = FULL + 1  # how many cultists a location can hold, from none
+SOON: Final = 2  # turns after this one
+
+
+def stirs_chance(state: ReignState, cards: i64) -> float:
+    """The chance of an Evil Stirs among the next few player cards."""
+    position, stirs = state.drawn, state.stirs_drawn
+    end = position + min(cards, state.cards_left())
+    if sees_top(state, state.seat):
+        for card in state.top:
+            if position < end and card == EVIL_STIRS:
+                return 1.0
+            position += 1
+    calm = 1.0
+    while position < end:
+        pile = pile_of(state.content, position)
+        if stirs <= pile:
+            calm *= 1 - 1 / float(state.content.pile_ends[pile] - position)
+        position += 1
+    return 1 - calm
+
+
+def share(cards: i64, size: i64) -> float:
+    """The chance that a given card of a layer is among so many drawn from it."""
+    return float(max(min(cards, size), 0)) / float(max(size, 1))
+
+
+@final
+class Survey:
+    def __init__(self, state: ReignState, atlas: Atlas) -> None:
+        self.state = state
+        self.atlas = atlas
+        self.style = style = atlas.style
+        self.players: i64 = state.game.players
+        self.open_gates: i64 = TOWNS - count(state.sealed)
+        self.turns = turns = float(state.cards_left() // 2)
+        # How much the future matters, beside the next summoning; and progress, beside threats.
+        self.horizon = entry(style.horizon, self.open_gates - 1) * turns
+        self.horizon /= max(turns + style.last_turns, 1e-9)
+        self.haste = 1 + style.haste * float(self.open_gates) / (turns + 1)
+        self.haste *= 1 + style.team_haste * float(self.players - 2)
+        spare = RITUALS - 1 - state.rituals() - (PILES - state.stirs_drawn)
+        last = state.rituals() == RITUALS - 1
+        self.ritual = style.last_ritual if last else entry(style.ritual, spare + 1)
+        self.rolling = state.turn > state.no_rolls_until
+
+        drawn = DRAWING <= state.phase <= SUMMONING
+        self.stirs = 0.0 if drawn else stirs_chance(state, 2)  # before the next summoning
+        if state.phase == DRAWING:  # between two
+            self.stirs = 1.0
+        self.stirs_soon = stirs_chance(state, 2 * SOON + (0 if drawn else 2))
+        self.summons: i64 = 0 if state.skip_summoning else state.rate()
+        if state.phase == SUMMONING:
+            self.summons = state.to_summon
+        self.now = floats(LOCATIONS)  # the chance of each card in the next summoning
+        self.steps = floats(LOCATIONS * LEVELS)  # what a location's last cultist adds to its threat
+        self.icons_now = 0.0
+        self.icons_soon = 0.0
+        self._read_summoning_deck()
+
+        self.sanity: i64 = 0
+        self.gaits = zeros(SEATS)
+        for seat in range(self.players):
+            self.sanity += state.sanity[seat]
+            riding = RIDING if state.is_sane(seat, REPORTER) else WALKING
+            self.gaits[seat] = DRIVING if state.role[seat] == DRIVER else riding
+        self.clues = zeros(SEATS * TOWNS)  # known, or guessed for a closed hand
+        self.other_cards = zeros(SEATS)
+        self.to_come = zeros(TOWNS)  # clues in the player deck
+        self._read_hands()
+        self.stages: i64 = 0  # how many the searches have numbered
+
+    def _read_summoning_deck(self) -> None:
+        state = self.state
+        cards, further = self.summons, self.summons + SOON * state.rate()
+        discards = state.summoning_discards | state.face_up
+        pile = count(discards) + 1
+        calm, late = 1 - self.stirs, max(self.stirs_soon - self.stirs, 0.0)
+        now = self.stirs * share(cards, pile)
+        soon = self.stirs * share(further, pile) - now
+        soon += late * share(further - cards - 1, pile + cards)
+        self._price_layer(discards, now, soon, 1.0)
+        above: i64 = 0
+        for at in range(len(state.layers) - 1, -1, -1):
+            size = count(state.layers[at])
+            now = calm * share(cards - above, size) + self.stirs * share(cards - above - pile, size)
+            soon = (calm - late / 2) * (share(further - above, size) - share(cards - above, size))
+            self._price_layer(state.layers[at], now, soon, 1.0 if at else 0.4)
+            above += size
+
+    def _price_layer(self, cards: i64, now: float, soon: float, later: float) -> None:
+        state, style, board = self.state, self.style, self.atlas.board
+        icons = float(count(cards & board.icons))
+        self.icons_now += icons * now
+        self.icons_soon += icons * soon
+        future = self.ritual * self.horizon
+        single = future * style.single_soon * (now + soon)
+        pair = future * (style.pair_soon * (now + soon) + style.pair_later * later)
+        full = future * (style.full_soon * soon + style.full_later * later)
+        full += self.ritual * style.full_now * now
+        while cards:
+            location = lowest(cards)
+            cards &= cards - 1
+            if not has(state.protected, board.town[location]):
+                self.now[location] = now
+                self.steps[location * LEVELS + 1] = single
+                self.steps[location * LEVELS + 2] = pair
+                self.steps[location * LEVELS + 3] = full
+
+    def _read_hands(self) -> None:
+        state = self.state
+        unseen: i64 = state.content.deck_relics // 2  # roughly those not yet found
+        for town in range(i64(TOWNS)):
+            self.to_come[town] = state.content.clues_per_town - state.discards[town]
+            for seat in range(self.players):
+                known = known_clues(state, state.seat, seat, town)
+                self.clues[seat * TOWNS + town] = known
+                self.to_come[town] -= known
+            unseen += self.to_come[town]
+        for seat in range(self.players):
+            cards = state.hand_size(seat)
+            for town in range(i64(TOWNS)):
+                cards -= self.clues[seat * TOWNS + town]
+            hidden = cards - count(known_relics(state, state.seat, seat))
+            for town in range(i64(TOWNS) if hidden else 0):
+                likely = float(hidden * self.to_come[town]) / float(max(unseen, 1))
+                guess = max(min(i64(likely + self.style.guess), min(self.to_come[town], cards)), 0)
+                self.clues[seat * TOWNS + town] += guess
+                self.to_come[town] -= guess
+                cards -= guess
+            self.other_cards[seat] = cards
+
+    def step(self, location: i64, cultists: i64) -> float:
+        """The threat that goes when one of so many cultists leaves a location."""
+        return self.steps[location * LEVELS + cultists]
+
+    def flood(self, supply: i64) -> float:
+        """The cost of having only so many cultists in the supply."""
+        left = min(supply - self.summons, MOST_CULTISTS)
+        cost = -self.style.cultist * self.horizon * float(supply)
+        if left < 0:
+            return cost + self.atlas.flood[0] + self.style.loss - float(left)
+        return cost + self.atlas.flood[left] * self.horizon
+
+    def strain(self, seat: i64, sanity: i64) -> float:
+        """What it would cost for a seat's sanity to become this."""
+        before = self.state.sanity[seat]
+        sanity = max(min(sanity, SANITY), 0)
+        return self._strain(sanity, self.sanity - before + sanity) - self._strain(
+            before, self.sanity
+        )
+
+    def _strain(self, own: i64, team: i64) -> float:
+        cost = 0.0 if own == SANITY else self.style.strain[own]
+        if team == 0:
+            return cost * self.horizon + self.style.loss
+        return (cost + self.atlas.doom[team - 1]) * self.horizon
+
+    def fright(self, seat: i64) -> float:
+        """The expected cost of a roll in sanity."""
+        sanity, faces = self.state.sanity[seat], self.atlas.faces
+        return faces[1] * self.strain(seat, sanity - 1) + faces[2] * self.strain(seat, sanity - 2)
+
+    def arrivals(self, location: i64, cultists: i64, supply: i64, number: i64) -> float:
+        """The cost of new cultists in a location."""
+        if has(self.state.protected, self.atlas.board.town[location]):
+            return 0.0
+        placed = min(number, FULL - cultists)
+        cost = self.ritual if placed < number else 0.0
+        for more in range(placed):
+            cost += self.step(location, cultists + more + 1)
+        if placed > supply:
+            cost += self.style.loss
+        return cost + self.flood(supply - placed) - self.flood(supply)
+
+    def paranoia(self, location: i64, cultists: i64, supply: i64) -> float:
+        """The expected cost of a roll in cultists."""
+        return self.atlas.faces[PARANOIA] * self.arrivals(location, cultists, supply, 2)
+
+    def roll(self, seat: i64) -> float:
+        """The expected cost of a roll, where a seat stands."""
+        if not self.rolling:
+            return 0.0
+        state, location = self.state, self.state.location[seat]
+        return self.fright(seat) + self.paranoia(location, state.cultists[location], state.supply)
+
+    def pack(self, shoggoths: i64) -> float:
+        """The cost of having so many Shoggoths out, wherever they are."""
+        if shoggoths == 0:
+            return 0.0
+        cost = entry(self.style.pack, shoggoths - 1) * self.horizon
+        if shoggoths == SHOGGOTHS:
+            cost += self.style.loss * self.style.full_pack * (3 * self.stirs + self.stirs_soon) / 4
+        return cost
+
+    def reach(self, seat: i64, start: i64, shoggoth: i64) -> float:
+        """The share of a Shoggoth's threat that a seat's next turn could meet."""
+        state = self.state
+        actions = state.content.roles[state.role[seat]].actions[1 if state.insane(seat) else 0]
+        needed = i64(self.atlas.way(self.gaits[seat], start, shoggoth) + 0.5)
+        needed += 1 if state.is_sane(seat, HUNTER) else 3
+        return entry(self.style.reach, needed - actions)
