@@ -62,6 +62,9 @@ def _set_up(content: c.Content, rows: dict[str, Row], players: int) -> None:
     places, figures, cards = rows["places"], rows["figures"], rows["cards"]
     content.start = places.choice("start", content.board.ids)
     content.recovery = set_of(places.choices("recovery", content.board.ids))
+    if not content.recovery:
+        raise places.error("recovery needs at least one location")
+    figures.value("opening")  # it may be empty, but not forgotten
     content.opening = figures.integers("opening", 1, c.FULL)
     if len(content.opening) > c.LOCATIONS // 2:
         raise figures.error(f"opening holds at most {c.LOCATIONS // 2} numbers")
@@ -99,7 +102,10 @@ def _add_old_ones(content: c.Content, rows: list[Row], players: int, clues_owed:
         lasting = row.choice("lasting", list(c.LASTING_WORDS)) if row.has("lasting") else c.NONE
         if lasting != c.NONE and any(other.lasting == lasting for other in content.old_ones):
             raise row.error("another Old One has the same lasting effect")
-        if (row.id == "cthulhu") == (row.has("effect") or row.has("lasting")):
+        acts = len(row.items("effect")) > 0 or lasting != c.NONE
+        if row.id == "cthulhu" and acts:
+            raise row.error("Cthulhu ends the game, and can have no other effect")
+        if row.id != "cthulhu" and not acts:
             raise row.error("every Old One but Cthulhu needs an effect or a lasting one")
         effect = effects.effect(row, "effect", optional=True)
         content.old_ones.append(c.OldOne(row.id, row.text("name"), effect, lasting))

@@ -23,7 +23,6 @@ from arkham_envs.games.reign_of_cthulhu.components import (
     AZATHOTH_CULTISTS,
     FEWER_CULTISTS,
     LOCATIONS,
-    MAGICIAN,
     NONE,
     OLD_ONES,
     SANITY,
@@ -39,7 +38,7 @@ from arkham_envs.games.reign_of_cthulhu.hands import (
 )
 from arkham_envs.games.reign_of_cthulhu.old_ones import offer_clues
 from arkham_envs.games.reign_of_cthulhu.state import ACTING, ReignState
-from arkham_envs.games.reign_of_cthulhu.threats import Roll, regain_sanity
+from arkham_envs.games.reign_of_cthulhu.threats import regain_sanity
 from arkham_envs.games.reign_of_cthulhu.travel import enter
 
 
@@ -63,8 +62,6 @@ class Power(Ask):
 @final
 class RelicPlayed(Step[ReignState]):
     def run(self, state: ReignState) -> None:
-        if state.content.relics[state.relic].roll and not state.is_insane(state.holder, MAGICIAN):
-            state.push(Roll(state.holder))
         state.holder = NONE
         state.relic = NONE
 

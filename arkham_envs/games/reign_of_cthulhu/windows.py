@@ -36,6 +36,7 @@ from arkham_envs.games.reign_of_cthulhu.state import (
     TURN_END,
     ReignState,
 )
+from arkham_envs.games.reign_of_cthulhu.threats import Roll
 from arkham_envs.games.reign_of_cthulhu.trades import (
     close_window,
     may_trade_for_free,
@@ -99,6 +100,9 @@ class Playing(Ask):
             state.holder, state.relic = seat, action - PLAY
             state.done |= bit(PLAYED_RELIC) if seat == state.active else 0
             discard(state, seat, FIRST_RELIC + state.relic)
+            # Settled now: a Magician whom the relic itself drives insane still rolls for it.
+            if state.content.relics[state.relic].roll and not state.is_insane(seat, MAGICIAN):
+                state.push(Roll(seat))
             state.push(RelicPlayed())
             state.push(state.content.relics[state.relic].effect)
         elif action == PICK_UP:
