@@ -48,6 +48,7 @@ from arkham_envs.games.reign_of_cthulhu.strategy.stage import (
     stand_ins,
 )
 from arkham_envs.games.reign_of_cthulhu.strategy.style import WIN
+from arkham_envs.games.reign_of_cthulhu.strategy.survey import cultists_at
 from arkham_envs.games.reign_of_cthulhu.trades import trade_cost
 
 SLOTS: Final = 509  # for positions already seen; a prime
@@ -55,10 +56,6 @@ EVERYWHERE: Final = (1 << LOCATIONS) - 1
 REST: Final = 0.01  # an unused action, so that of two equal plans the shorter wins
 GAVE: Final = 1
 TOOK: Final = 2
-
-
-def cultists_at(cultists: i64, location: i64) -> i64:
-    return (cultists >> (2 * location)) & 3
 
 
 def without(cultists: i64, location: i64) -> i64:
@@ -89,16 +86,12 @@ class Planner:
         self.actions = zeros(SLOTS)
         self.gains = floats(SLOTS)
         self.cultists: i64 = 0
-        self.crowds: i64 = 0  # the set of locations with two cultists or more
-        self.covered = floats(LOCATIONS)  # how close a teammate is to each of those
+        self.sights = stage.lairs | state.open_gates()  # the set of locations worth a ticket
         for location in range(i64(LOCATIONS)):
             self.cultists |= state.cultists[location] << (2 * location)
-            if state.cultists[location] > 1:
-                self.crowds |= bit(location)
-                for seat in range(survey.players):
-                    if seat != self.seat:
-                        close = self._closeness(seat, state.location[seat], location)
-                        self.covered[location] = max(self.covered[location], close)
+        for seat in range(survey.players):
+            self.sights |= bit(state.location[seat])
+        self.sights |= survey.crowds
 
     def from_here(self, actions: i64, first: i64) -> float:
         state = self.state
@@ -117,10 +110,6 @@ class Planner:
         if not self.rolling:
             return 0.0
         return self.fright + self.survey.paranoia(location, cultists_at(cultists, location), supply)
-
-    def _closeness(self, seat: i64, start: i64, end: i64) -> float:
-        survey = self.survey
-        return survey.atlas.closeness[(survey.gaits[seat] * LOCATIONS + start) * LOCATIONS + end]
 
     def _is_new(
         self, stage: Stage, cultists: i64, here: i64, actions: i64, fought: bool, gain: float
@@ -182,15 +171,9 @@ class Planner:
         survey, style = self.survey, self.survey.style
         company = cultists_at(cultists, here)
         value = gain + stage.value(here) - survey.flood(supply) + style.company * float(company)
-        crowds = self.crowds
-        while crowds:
-            location = lowest(crowds)
-            crowds &= crowds - 1
-            if cultists_at(cultists, location) > 1:
-                close = max(self._closeness(self.seat, here, location), self.covered[location])
-                value += (
-                    style.chore * close * survey.step(location, cultists_at(cultists, location))
-                )
+        if value + survey.most_chores <= self.best:
+            return
+        value += survey.chores(cultists, here)
         if value > self.best and self.rolling:
             value -= survey.stirs * survey.paranoia(here, company, supply)
         if value > self.best:
@@ -311,14 +294,16 @@ class Planner:
             choice = RIDE if first == NONE else first
             self._go(stage, cultists, supply, board.buses & ~bit(here), actions, gain, choice)
             far &= ~board.buses
+        if stage.paid_fare:  # one ticket to a plan; a second is found after the first ride
+            return
         for town in range(i64(TOWNS)):
             if stage.held(self.seat, town):
+                after = self._after(stage, BUS, town)
+                if after.value(here) < stage.value(here) - self.survey.style.dearest_ticket:
+                    continue
                 anywhere = town == local or self.role == REPORTER
-                ends = far if anywhere else far & board.locations_of[town]
-                after, choice = (
-                    self._after(stage, BUS, town),
-                    BUS + town if first == NONE else first,
-                )
+                ends = (far if anywhere else far & board.locations_of[town]) & self.sights
+                choice = BUS + town if first == NONE else first
                 self._go(after, cultists, supply, ends, actions, gain, choice)
 
     def _seal(
@@ -373,6 +358,7 @@ class Planner:
             return after
         if action == BUS:
             after = stage.with_clue(self.seat, where, -1)
+            after.paid_fare = True
         elif action == PICK_UP:
             after = stage.with_clue(self.seat, where, 1)
             after.done |= bit(PICKED_UP)

@@ -37,7 +37,7 @@ from arkham_envs.games.reign_of_cthulhu.state import (
     SUMMONING,
     ReignState,
 )
-from arkham_envs.games.reign_of_cthulhu.strategy.planner import EVERYWHERE, Planner
+from arkham_envs.games.reign_of_cthulhu.strategy.planner import Planner
 from arkham_envs.games.reign_of_cthulhu.strategy.stage import (
     WORST,
     Stage,
@@ -65,7 +65,7 @@ def is_due(state: ReignState, power: Step[Any], ending: bool) -> bool:
     if not acting:
         return False
     if isinstance(power, relics.ExtraActions):
-        return ending or state.actions <= 2 or count(state.sealed) == TOWNS - 1
+        return ending or state.actions <= 1
     if isinstance(power, relics.ReorderDeck):
         return ending
     if isinstance(power, (relics.CheaperSeal, relics.RecoverClue)):
@@ -151,7 +151,7 @@ def _gain(stage: Stage, power: Step[Any]) -> float:
         if isinstance(power, relics.ExtraActions):
             best = planner.from_here(state.actions + power.actions, PASS)
         else:
-            best = planner.from_any(EVERYWHERE & ~bit(state.here()), LOCATION)
+            best = planner.from_any(planner.sights & ~bit(state.here()), LOCATION)
         best -= Planner(stage).from_here(state.actions, PASS)
     return best
 

@@ -17,6 +17,7 @@ from arkham_envs.games.reign_of_cthulhu.components import (
     EXTRA_CLUE,
     LOCATIONS,
     NONE,
+    SANITY,
     SHOGGOTHS,
     TOWNS,
 )
@@ -56,6 +57,7 @@ class Stage:
         # For the search
         self.number: i64 = 0
         self.traded: i64 = 0
+        self.paid_fare: bool = old.paid_fare if old else False
         self.after: dict[int, Stage] = {}
 
     def wild(self) -> bool:
@@ -195,7 +197,9 @@ class Stage:
             held = self.held(seat, town)
             lack = max(self.needs(seat) - held - wild, 0)
             fixed = -waiting - (style.yig if self.lacks_tribute(seat, town) else 0.0)
-            worth = fixed - self._lacking(town, lack, team - held)
+            insane = self.insane if seat == active else state.insane(seat)
+            cure = -style.cure_hope * survey.strain(seat, SANITY) / survey.haste if insane else 0.0
+            worth = fixed - self._lacking(town, lack, team - held) + cure / float(1 + 2 * lack)
             pull = entry(style.gate_pull, lack)
             at = (survey.gaits[seat] * TOWNS + town) * LOCATIONS
             if seat == active:
@@ -207,7 +211,7 @@ class Stage:
                 if giver == seat or given == 0:
                     continue
                 worth = fixed - self._lacking(town, lack - given, team - held - given)
-                worth -= style.meeting
+                worth += cure / float(1 + 2 * lack - given) - style.meeting
                 worth -= style.trade * float(given * trade_cost(state, seat, giver, True))
                 pull = entry(style.meeting_pull, lack - given)
                 mover, other = (giver, seat) if giver == active else (seat, giver)
@@ -300,4 +304,4 @@ def sealed(stage: Stage, town: i64, tribute: i64) -> Stage:
         after.clues[seat * TOWNS + tribute] -= 1
     after.sealed |= bit(town)
     after.cheaper = after.insane = False
-    return after.settle(bit(town))
+    return after.settle(ALL_TOWNS if stage.insane else bit(town))

@@ -45,6 +45,7 @@ class Style:
         self.flood = dials.get("flood", 25.0)  # an empty supply after the next summoning
         self.flood_relief = dials.get("flood_relief", 0.3)  # from each cultist left, as a share
         self.chore = dials.get("chore", 0.35)  # share of a threat met by standing next to it
+        self.pair_chore = dials.get("pair_chore", 0.3)  # the same for the supply that it holds
         self.chore_range = dials.get("chore_range", 3.0)
         self.company = dials.get("company", 0.15)  # ending the turn where cultists are
         # Shoggoths
@@ -62,6 +63,7 @@ class Style:
         self.doom = dials.get("doom", 20.0)  # the team's last token
         self.doom_relief = dials.get("doom_relief", 0.4)  # from each further one, as a share
         self.cure = dials.get("cure", 0.7)  # share of its worth that recovering by a seal counts
+        self.cure_hope = dials.get("cure_hope", 0.2)  # the same while the seal is still ahead
         # Clues. Series go by the clues that a collector still lacks.
         self.seal = dials.get("seal", 9.0)
         self.lack = series(dials, "lack", [3.5, 2.7, 2.0, 1.3, 0.7])  # each one's own cost
@@ -82,6 +84,7 @@ class Style:
         self.trust = dials.get("trust", 2.0)  # the loss at which a trade is refused
         # Distances
         self.fare = dials.get("fare", 2.0)  # a bus ticket, in actions
+        self.dearest_ticket = dials.get("dearest_ticket", 12.0)
         self.reporter_fare = dials.get("reporter_fare", 1.0)
         self.usual_way = dials.get("usual_way", 3.0)
         self.long_way = dials.get("long_way", 12.0)  # further steps matter less and less

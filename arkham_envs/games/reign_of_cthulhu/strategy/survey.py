@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import count, has, lowest, zeros
+from arkham_envs.core.piles import bit, count, has, lowest, zeros
 from arkham_envs.games.reign_of_cthulhu.components import (
     DRIVER,
     EVIL_STIRS,
@@ -64,6 +64,11 @@ def share(cards: i64, size: i64) -> float:
     return float(max(min(cards, size), 0)) / float(max(size, 1))
 
 
+def cultists_at(cultists: i64, location: i64) -> i64:
+    """Read a board whose cultists are packed into one number, two bits for each location."""
+    return (cultists >> (2 * location)) & 3
+
+
 @final
 class Survey:
     def __init__(self, state: ReignState, atlas: Atlas) -> None:
@@ -107,6 +112,14 @@ class Survey:
         self.other_cards = zeros(SEATS)
         self.to_come = zeros(TOWNS)  # clues in the player deck
         self._read_hands()
+        self.crowds: i64 = 0  # the set of locations with two cultists or more
+        self.covered = floats(LOCATIONS)  # how close a teammate is to each of those
+        self.pair_chore = style.pair_chore * (
+            self.flood(state.supply) - self.flood(state.supply + 1)
+        )
+        self.pair_chore = min(self.pair_chore, style.pair_chore * style.ritual[0])
+        self.most_chores = 0.0
+        self._read_crowds()
         self.stages: i64 = 0  # how many the searches have numbered
 
     def _read_summoning_deck(self) -> None:
@@ -168,6 +181,34 @@ class Survey:
                 self.to_come[town] -= guess
                 cards -= guess
             self.other_cards[seat] = cards
+
+    def _read_crowds(self) -> None:
+        state = self.state
+        for location in range(i64(LOCATIONS)):
+            if state.cultists[location] > 1:
+                self.crowds |= bit(location)
+                worst = max(self.step(location, 2), self.step(location, state.cultists[location]))
+                self.most_chores += self.style.chore * worst + self.pair_chore
+                for seat in range(self.players):
+                    if seat != state.active:
+                        close = self._closeness(seat, state.location[seat], location)
+                        self.covered[location] = max(self.covered[location], close)
+
+    def _closeness(self, seat: i64, start: i64, end: i64) -> float:
+        return self.atlas.closeness[(self.gaits[seat] * LOCATIONS + start) * LOCATIONS + end]
+
+    def chores(self, cultists: i64, here: i64) -> float:
+        """The worth of the team's being near the crowds that a turn leaves on a packed board."""
+        value, crowds = 0.0, self.crowds
+        while crowds:
+            location = lowest(crowds)
+            crowds &= crowds - 1
+            left = cultists_at(cultists, location)
+            if left > 1:
+                close = self._closeness(self.state.active, here, location)
+                threat = self.style.chore * self.step(location, left) + self.pair_chore
+                value += max(close, self.covered[location]) * threat
+        return value
 
     def step(self, location: i64, cultists: i64) -> float:
         """The threat that goes when one of so many cultists leaves a location."""
