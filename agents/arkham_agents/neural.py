@@ -29,7 +29,7 @@ class NeuralAgent:
         # One row is too little work to share, and waiting threads would starve other workers.
         with torch_threads(1), torch.inference_mode():
             logits = self.policy(torch.from_numpy(view.tensor()[None]))[0]
-        return legal[logits.numpy()[0, legal].argmax()]
+        return legal[int(logits.numpy()[0, legal].argmax())]
 
 
 def load_agent(path: str | os.PathLike[str], game: Game) -> NeuralAgent:

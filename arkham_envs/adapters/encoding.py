@@ -64,7 +64,8 @@ class Encoding:
 
 def rows(cells: Any, count: int, dtype: DTypeLike = np.uint8) -> Array:
     """A read-only view of a buffer, in `count` rows."""
-    return np.frombuffer(cells, dtype).reshape(count, -1)
+    flat = np.frombuffer(cells, dtype)
+    return flat.reshape(count, flat.size // count)  # a game without secrets has rows of none
 
 
 def column(cells: Any, dtype: DTypeLike) -> Array:

@@ -73,6 +73,16 @@ class Choice(Option):
 
 
 @dataclass(frozen=True)
+class OpenChoice(Choice):
+    """One of `names`, or a name that a content pack adds, which the game's loader checks."""
+
+    def parse(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise self.refuse(value)
+        return value.strip().casefold()
+
+
+@dataclass(frozen=True)
 class Roster(Option):
     """Different names in seat order, or None to leave the choice to the game."""
 

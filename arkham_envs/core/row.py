@@ -31,6 +31,7 @@ class Row:
         self._values = {key.casefold(): value for key, value in values.items()}
         self._asked: set[str] = set()
         self._children: list[Row] = []
+        self._tables: dict[str, Row] = {}
         if len(self._values) < len(values):
             raise self.error("a key stands twice, in different letter cases")
         if depth > MOST_DEPTH:
@@ -92,6 +93,12 @@ class Row:
         if len(items) > MOST_ITEMS:
             raise self.error(f"{key} has more than {MOST_ITEMS} entries")
         return items
+
+    def table(self, key: str) -> "Row":
+        """The same row at every call, so that its keys may be read in several places."""
+        if key not in self._tables:
+            self._tables[key] = self.child(key, self.value(key))
+        return self._tables[key]
 
     def tables(self, key: str) -> list["Row"]:
         return [self.child(key, item) for item in self.items(key)]

@@ -87,7 +87,7 @@ def check_views(game: Game) -> None:
         for seat in range(game.players):
             view = state.view(seat)
             tensor, mask = view.tensor(), view.mask()
-            assert (tensor.dtype, mask.dtype) == (np.uint8, np.int8)
+            assert (tensor.dtype.name, mask.dtype.name) == ("uint8", "int8")
             assert (tensor <= high[: game.observation_size]).all()
             assert view.legal_actions() == (legal if view.deciding else [0])
             assert mask.nonzero()[0].tolist() == view.legal_actions()

@@ -96,7 +96,7 @@ def _setup(row: Row, board: c.Board, effects: Effects, ancient_one: c.AncientOne
     monsters[site] = []
     gates = []
     for symbol in c.GATE_NAMES:
-        gate = row.child(symbol, row.value(symbol))
+        gate = row.table(symbol)
         gates.append(_location(gate, "location"))
         names = gate.items("monsters")
         monsters[gates[-1]] = [effects.spawnable(gate, "monsters", name) for name in names]

@@ -69,7 +69,7 @@ def _set_up(content: c.Content, rows: dict[str, Row], players: int) -> None:
     if len(content.opening) > c.LOCATIONS // 2:
         raise figures.error(f"opening holds at most {c.LOCATIONS // 2} numbers")
     content.cultists = figures.integer("cultists", sum(content.opening), c.MOST_CULTISTS)
-    clues = cards.child("clues_per_town", cards.value("clues_per_town"))
+    clues = cards.table("clues_per_town")
     per_town = [clues.integer(name, 6, c.MOST_CLUES) for name in c.DIFFICULTIES]
     content.clues_per_town = per_town[content.difficulty]
     content.deck_relics = by_players(cards, "relics", players, 0, c.RELICS)
