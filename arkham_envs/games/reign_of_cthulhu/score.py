@@ -4,7 +4,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arkham_envs.core.piles import count, has
-from arkham_envs.games.reign_of_cthulhu.components import NONE, PILES, TOWNS
+from arkham_envs.games.reign_of_cthulhu.components import NONE, PILES, RITUALS, TOWNS
 from arkham_envs.games.reign_of_cthulhu.state import ReignState
 
 
@@ -31,21 +31,25 @@ def progress(state: ReignState) -> float:
 
 
 def potential(state: ReignState) -> float:
-    """Rises with seals, known clues gathered in one hand, sanity and the cultist supply."""
+    """Rises with seals, known clues gathered in one hand, sanity and the supplies.
+
+    It lies between a loss's reward and a win's, so a loss is always a fall and a win a rise.
+    """
     board = state.content.board
-    value = 0.3 * float(count(state.sealed)) + 0.008 * float(state.supply)
+    value = 0.18 * float(count(state.sealed)) + 0.004 * float(state.supply)
     for town in range(i64(TOWNS)):
         if has(state.sealed, town):
             continue
         share = collected(state, state.shown_clues, town)
-        value += 0.12 * share * share
+        value += 0.07 * share * share
         nearness = 0.0
         for seat in range(state.game.players if share == 1 else 0):
             needed = state.content.roles[state.role[seat]].clues_to_seal
             if state.shown_clues[seat * TOWNS + town] >= needed:
                 distance = board.distance(state.location[seat], board.gate[town])
-                nearness = max(nearness, 1 - float(distance) / 10)
-        value += 0.12 * nearness
+                nearness = max(nearness, 1 - float(distance) / 12)
+        value += 0.08 * nearness
     for seat in range(state.game.players):
-        value += 0.02 * float(state.sanity[seat]) / float(state.game.players)
-    return value + 0.02 * float(state.shoggoths_at(NONE)) - 0.04 * float(state.rituals())
+        value += 0.008 * float(state.sanity[seat]) / float(state.game.players)
+    value += 0.01 * float(state.shoggoths_at(NONE))
+    return value + 0.012 * float(RITUALS - state.rituals())
