@@ -156,6 +156,7 @@ def _card_value(stage: Stage, action: i64) -> float:
     room = stage.crowding(seat, 0) - stage.crowding(seat, -1)
     if action >= CARD:
         return room - kept(survey, action - CARD - FIRST_RELIC)
+    room *= 1.0 if isinstance(state.question, OverLimit) else survey.style.room
     return room + profit(stage, action - PLAY)
 
 

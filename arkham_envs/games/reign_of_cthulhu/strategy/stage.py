@@ -197,6 +197,7 @@ class Stage:
             held = self.held(seat, town)
             lack = max(self.needs(seat) - held - wild, 0)
             fixed = -waiting - (style.yig if self.lacks_tribute(seat, town) else 0.0)
+            fixed -= 0.0 if survey.plays_again(seat) else style.loss
             insane = self.insane if seat == active else state.insane(seat)
             cure = -style.cure_hope * survey.strain(seat, SANITY) / survey.haste if insane else 0.0
             worth = fixed - self._lacking(town, lack, team - held) + cure / float(1 + 2 * lack)
@@ -213,7 +214,7 @@ class Stage:
                 worth = fixed - self._lacking(town, lack - given, team - held - given)
                 worth += cure / float(1 + 2 * lack - given) - style.meeting
                 worth -= style.trade * float(given * trade_cost(state, seat, giver, True))
-                pull = entry(style.meeting_pull, lack - given)
+                pull = entry(style.meeting_pull, lack - given) * survey.sociable
                 mover, other = (giver, seat) if giver == active else (seat, giver)
                 at = atlas.meeting_row(
                     town, survey.gaits[mover], survey.gaits[other], state.location[other]

@@ -11,7 +11,9 @@ from arkham_envs.games.reign_of_cthulhu.components import (
     FULL,
     HUNTER,
     LOCATIONS,
+    MOST_CLUES,
     MOST_CULTISTS,
+    OLD_ONES,
     PARANOIA,
     PILES,
     REPORTER,
@@ -22,8 +24,10 @@ from arkham_envs.games.reign_of_cthulhu.components import (
     TOWNS,
 )
 from arkham_envs.games.reign_of_cthulhu.decks import pile_of
+from arkham_envs.games.reign_of_cthulhu.old_ones import TeamLosesSanity
 from arkham_envs.games.reign_of_cthulhu.sampling import known_clues, known_relics, sees_top
 from arkham_envs.games.reign_of_cthulhu.state import (
+    ACTING,
     DRAWING,
     SUMMONING,
     ReignState,
@@ -76,13 +80,23 @@ class Survey:
         self.atlas = atlas
         self.style = style = atlas.style
         self.players: i64 = state.game.players
+        self.clues = zeros(SEATS * TOWNS)  # known, or guessed for a closed hand
+        self.other_cards = zeros(SEATS)
+        self.to_come = zeros(TOWNS)  # clues in the player deck
+        self._read_hands()
+        self.hopes = floats(SEATS)
         self.open_gates: i64 = TOWNS - count(state.sealed)
         self.turns = turns = float(state.cards_left() // 2)
         # How much the future matters, beside the next summoning; and progress, beside threats.
         self.horizon = entry(style.horizon, self.open_gates - 1) * turns
         self.horizon /= max(turns + style.last_turns, 1e-9)
+        self.horizon *= (style.sealing + self._read_needs()) / max(
+            style.sealing + float(2 * self.open_gates), 1e-9
+        )
         self.haste = 1 + style.haste * float(self.open_gates) / (turns + 1)
         self.haste *= 1 + style.team_haste * float(self.players - 2)
+        self.sociable = style.closed_pull if state.content.closed else 1.0
+        self.sociable *= 1 + (style.team_pull - 1) * float(self.players - 2) / 2
         spare = RITUALS - 1 - state.rituals() - (PILES - state.stirs_drawn)
         last = state.rituals() == RITUALS - 1
         self.ritual = style.last_ritual if last else entry(style.ritual, spare + 1)
@@ -108,10 +122,11 @@ class Survey:
             self.sanity += state.sanity[seat]
             riding = RIDING if state.is_sane(seat, REPORTER) else WALKING
             self.gaits[seat] = DRIVING if state.role[seat] == DRIVER else riding
-        self.clues = zeros(SEATS * TOWNS)  # known, or guessed for a closed hand
-        self.other_cards = zeros(SEATS)
-        self.to_come = zeros(TOWNS)  # clues in the player deck
-        self._read_hands()
+        self.toll: i64 = 0  # the sanity that a sleeping Old One would take
+        for index in range(i64(OLD_ONES)):
+            effect = state.content.old_ones[index].effect
+            if not has(state.revealed, index) and isinstance(effect, TeamLosesSanity):
+                self.toll = max(self.toll, effect.tokens)
         self.crowds: i64 = 0  # the set of locations with two cultists or more
         self.covered = floats(LOCATIONS)  # how close a teammate is to each of those
         self.pair_chore = style.pair_chore * (
@@ -182,6 +197,34 @@ class Survey:
                 cards -= guess
             self.other_cards[seat] = cards
 
+    def _read_needs(self) -> float:
+        """Note who is near a seal, and count the clues still to be found for all of them.
+
+        One that a trade would bring counts half.
+        """
+        state = self.state
+        halves: i64 = 0
+        for town in range(i64(TOWNS)):
+            if has(state.sealed, town):
+                continue
+            team: i64 = 0
+            for seat in range(self.players):
+                team += self.clues[seat * TOWNS + town]
+            fewest: i64 = 2 * MOST_CLUES
+            for seat in range(self.players):
+                needs = state.content.roles[state.role[seat]].clues_to_seal
+                alone = max(needs - self.clues[seat * TOWNS + town], 0)
+                self.hopes[seat] = max(self.hopes[seat], min(entry(self.style.hope, alone), 1.0))
+                fewest = min(fewest, alone + max(needs - team, 0))
+            halves += fewest
+        return float(halves) / 2
+
+    def plays_again(self, seat: i64) -> bool:
+        """Whether the player deck lasts until a seat's next turn."""
+        state = self.state
+        ahead = self.players if seat == state.active else state.relative(seat, state.active)
+        return ahead <= state.cards_left() // 2 + (0 if state.phase == ACTING else 1)
+
     def _read_crowds(self) -> None:
         state = self.state
         for location in range(i64(LOCATIONS)):
@@ -225,15 +268,23 @@ class Survey:
     def strain(self, seat: i64, sanity: i64) -> float:
         """What it would cost for a seat's sanity to become this."""
         before = self.state.sanity[seat]
-        sanity = max(min(sanity, SANITY), 0)
-        return self._strain(sanity, self.sanity - before + sanity) - self._strain(
-            before, self.sanity
+        others = self.sanity - before
+        return self._hoping(seat, max(min(sanity, SANITY), 0), others) - self._hoping(
+            seat, before, others
         )
+
+    def _hoping(self, seat: i64, own: i64, others: i64) -> float:
+        """Insanity weighs less on a player who is about to seal, and so to recover."""
+        cost = self._strain(own, own + others)
+        if own or not others:
+            return cost
+        return cost + self.hopes[seat] * (self._strain(SANITY, SANITY + others) - cost)
 
     def _strain(self, own: i64, team: i64) -> float:
         cost = 0.0 if own == SANITY else self.style.strain[own]
         if team == 0:
             return cost * self.horizon + self.style.loss
+        cost += self.style.toll if team <= self.toll else 0.0
         return (cost + self.atlas.doom[team - 1]) * self.horizon
 
     def fright(self, seat: i64) -> float:
