@@ -208,7 +208,7 @@ def _value(stage: Stage, question: Ask, action: i64) -> float:
     if isinstance(question, occultist.MoveCultist):
         return lures.cultist_move(survey, question.start, action - LOCATION)
     if isinstance(question, old_ones.TeamLosesSanity):
-        return -_sanity_toll(stage, question.named_seat(state, action), question.tokens)
+        return -survey.paying(state.sanity[:], question.named_seat(state, action), question.tokens)
     if isinstance(question, old_ones.TeamDiscardsClues):
         seat, best = question.named_seat(state, action), WORST
         for town in range(i64(TOWNS)):
@@ -219,16 +219,6 @@ def _value(stage: Stage, question: Ask, action: i64) -> float:
         return -survey.strain(state.seat, state.sanity[state.seat] - 1)
     location = question.where(state)
     return -survey.arrivals(location, state.cultists[location], state.supply, 1)
-
-
-def _sanity_toll(stage: Stage, seat: i64, tokens: i64) -> float:
-    """What a seat's token costs the team. One who is ready to seal gets them all back."""
-    survey, sanity = stage.survey, stage.survey.state.sanity[seat]
-    if sanity <= tokens < survey.sanity:
-        for town in range(i64(TOWNS)):
-            if not has(stage.sealed, town) and stage.held(seat, town) >= stage.needs(seat) - 1:
-                return 0.0
-    return survey.strain(seat, sanity - 1)
 
 
 def _trade_value(stage: Stage, question: trades.Trade, action: i64) -> float:

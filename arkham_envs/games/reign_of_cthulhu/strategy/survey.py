@@ -2,9 +2,10 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import bit, count, has, lowest, zeros
+from arkham_envs.core.piles import bit, count, has, lowest, total, zeros
 from arkham_envs.games.reign_of_cthulhu.components import (
     DRIVER,
     EVIL_STIRS,
@@ -39,7 +40,7 @@ from arkham_envs.games.reign_of_cthulhu.strategy.atlas import (
     Atlas,
     floats,
 )
-from arkham_envs.games.reign_of_cthulhu.strategy.style import entry
+from arkham_envs.games.reign_of_cthulhu.strategy.style import WIN, entry
 
 LEVELS: Final = FULL + 1  # how many cultists a location can hold, from none
 SOON: Final = 2  # turns after this one
@@ -286,6 +287,21 @@ class Survey:
             return cost * self.horizon + self.style.loss
         cost += self.style.toll if team <= self.toll else 0.0
         return (cost + self.atlas.doom[team - 1]) * self.horizon
+
+    def paying(self, sanity: vec[i64], payer: i64, tokens: i64) -> float:
+        """The team's strain if a seat pays the first of some tokens and the best split follows."""
+        sanity[payer] -= 1
+        team, cost = total(sanity), 0.0
+        if tokens > 1 and team:
+            cost = WIN
+            for seat in range(self.players):
+                if sanity[seat]:
+                    cost = min(cost, self.paying(sanity, seat, tokens - 1))
+        else:
+            for seat in range(self.players):
+                cost += self._hoping(seat, sanity[seat], team - sanity[seat])
+        sanity[payer] += 1
+        return cost
 
     def fright(self, seat: i64) -> float:
         """The expected cost of a roll in sanity."""
