@@ -1,0 +1,41 @@
+"""Cthulhu: Death May Die. Disrupt the ritual, then kill the Elder One before madness kills you."""
+
+from pathlib import Path
+
+from arkham_envs.core.options import Number, OpenChoice, Roster
+from arkham_envs.core.spec import GameSpec
+from arkham_envs.games.death_may_die import state
+from arkham_envs.games.death_may_die.choices import ACTIONS
+from arkham_envs.games.death_may_die.components import ELDER_ONE_IDS, EPISODE_IDS, INVESTIGATOR_IDS
+from arkham_envs.games.death_may_die.loading import load_rules
+from arkham_envs.games.death_may_die.view import LAYOUT, SECRETS
+
+SPEC = GameSpec(
+    name="death_may_die",
+    version=0,
+    title="Cthulhu: Death May Die",
+    options=(
+        Number("players", 2, "A solo player runs two investigators.", 1, 5),
+        OpenChoice(
+            "episode", EPISODE_IDS[0], "The map and ritual; a pack may add more.", EPISODE_IDS
+        ),
+        OpenChoice("elder_one", ELDER_ONE_IDS[0], "The foe; a pack may add more.", ELDER_ONE_IDS),
+        Roster("investigators", None, "In seat order; random by default.", INVESTIGATOR_IDS),
+    ),
+    content=Path(__file__).parent / "content",
+    rules=load_rules,
+    actions=ACTIONS,
+    observation=LAYOUT,
+    secrets=SECRETS,
+    outcomes={
+        state.WON: "The Final Stage was defeated: everyone wins, the eliminated too.",
+        state.EARLY_DEATH: "An investigator was eliminated before the Elder One was summoned.",
+        state.ALL_ELIMINATED: "Every investigator was eliminated.",
+        state.TOO_LATE: "The Progression token reached the end of the track.",
+    },
+    grid=(
+        {},
+        {"players": 1, "episode": "tomes_of_madness", "elder_one": "hastur"},
+        {"players": 5, "episode": "tomes_of_madness"},
+    ),
+)

@@ -1,0 +1,80 @@
+"""Death May Die as the core sees it."""
+
+from typing import Any, final
+
+from librt.vecs import vec
+from mypy_extensions import i64, u8
+
+from arkham_envs.core.game import Game
+from arkham_envs.core.piles import count
+from arkham_envs.core.rules import Rules
+from arkham_envs.core.strategy import Strategy
+from arkham_envs.games.death_may_die.audit import audit
+from arkham_envs.games.death_may_die.choices import ACTIONS
+from arkham_envs.games.death_may_die.components import FACES, INVESTIGATOR_IDS, SKILL_IDS, Content
+from arkham_envs.games.death_may_die.drawing import draw
+from arkham_envs.games.death_may_die.rolls import face_name
+from arkham_envs.games.death_may_die.score import potential, progress
+from arkham_envs.games.death_may_die.state import DeathState
+from arkham_envs.games.death_may_die.strategy.player import DeathStrategy
+from arkham_envs.games.death_may_die.text import describe
+from arkham_envs.games.death_may_die.turns import set_up
+from arkham_envs.games.death_may_die.view import observe
+
+
+@final
+class DeathRules(Rules[DeathState]):
+    def __init__(self, content: Content, roster: list[int]) -> None:
+        self.content = content
+        self.roster = roster
+
+    def action_names(self) -> list[str]:
+        return ACTIONS.names(
+            enemy=("elder_one", "cultist", "servant_1", "servant_2"),
+            reroll=[face_name(face) for face in range(FACES)],
+            skill=[*SKILL_IDS, "signature"],
+            token=("fire",),
+            claim=("left", "right"),
+        )
+
+    def blank(self, game: Game) -> DeathState:
+        return DeathState(game, self.content)
+
+    def set_up(self, state: DeathState) -> None:
+        set_up(state, self.roster)
+
+    def observe(self, state: DeathState, seat: i64, cells: vec[u8], at: i64) -> None:
+        observe(state, seat, cells, at)
+
+    def expose(self, state: DeathState, seat: i64, cells: vec[u8], at: i64) -> None:
+        """No player holds a secret, and no card is settled before it is seen."""
+
+    def redeal(self, state: DeathState, seat: i64) -> None:
+        """So reseeding future luck is all that a sample needs."""
+
+    def describe(self, state: DeathState, seat: i64) -> str:
+        return describe(state, seat)
+
+    def draw(self, state: DeathState, seat: i64) -> str:
+        return draw(state, seat)
+
+    def strategy(self, style: dict[str, Any]) -> Strategy[DeathState]:
+        return DeathStrategy(style)
+
+    def progress(self, state: DeathState) -> float:
+        return progress(state)
+
+    def potential(self, state: DeathState) -> float:
+        return potential(state)
+
+    def details(self, state: DeathState) -> dict[str, Any]:
+        return {
+            "investigators": [INVESTIGATOR_IDS[identity] for identity in state.identity],
+            "turns": state.turn,
+            "disrupted": state.disrupted,
+            "stages_defeated": max(state.stage - 1, 0),
+            "survivors": count(state.alive),
+        }
+
+    def audit(self, state: DeathState) -> None:
+        audit(state)
