@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, has
 from arkham_envs.core.steps import Legal
+from arkham_envs.core.text import plural
 from arkham_envs.games.death_may_die.cards import (
     Trade,
     can_trade,
@@ -118,7 +119,9 @@ class Act(Ask):
             state.push(state.content.episode.actions[action - SPECIAL].effect)
 
     def prompt(self, state: DeathState) -> str:
-        return f"{state.name(state.active)} acts, with {actions_left(state)} actions left."
+        return (
+            f"{state.name(state.active)} acts, with {plural(actions_left(state), 'action')} left."
+        )
 
     def label(self, state: DeathState, action: i64) -> str:
         if action >= USE:

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, has, lowest, pick
 from arkham_envs.core.steps import Legal, Step
+from arkham_envs.core.text import plural
 from arkham_envs.games.death_may_die.choices import (
     ASK_CLAIM,
     ASK_DISCARD,
@@ -47,7 +48,7 @@ def side_words(state: DeathState, side: Side) -> str:
         if side.dice[scope]:
             parts.append(f"+{side.dice[scope]} green on {name} rolls{need}")
         if side.rerolls[scope]:
-            parts.append(f"{side.rerolls[scope]} free reroll on {name} rolls")
+            parts.append(f"{plural(side.rerolls[scope], 'free reroll')} on {name} rolls")
     if side.use is not NOTHING:
         also = f" with {state.side(lowest(side.used_with)).name}" if side.used_with else ""
         parts.append(f"discard{also} to {side.use.words()}")

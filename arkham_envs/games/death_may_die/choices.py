@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from arkham_envs.core.actions import Actions, Topics
 from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.core.steps import Legal, Question, Step
+from arkham_envs.core.text import plural
 from arkham_envs.games.death_may_die.components import (
     DISCOVERIES,
     EPISODE_ACTIONS,
@@ -254,5 +255,5 @@ class PickEnemy(Ask):
         if action < ENEMY:
             return f"an enemy in space {action - SPACE + 1}"
         figure = lowest(self.answering(state, self.group(state), action))
-        wounds = f" with {action - NUMBER} wounds" if action >= NUMBER else ""
+        wounds = f" with {plural(action - NUMBER, 'wound')}" if action >= NUMBER else ""
         return f"the {state.enemy_name(figure)}{wounds}"

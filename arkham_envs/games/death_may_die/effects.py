@@ -4,8 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import Bag, bit, has, lowest, members, zeros
+from arkham_envs.core.piles import Bag, bit, count, has, lowest, members, zeros
 from arkham_envs.core.steps import Legal, Step
+from arkham_envs.core.text import plural
 from arkham_envs.games.death_may_die.choices import (
     ASK_BRANCH,
     ASK_PATH,
@@ -47,6 +48,8 @@ from arkham_envs.games.death_may_die.selectors import (
     Amount,
     At,
     Condition,
+    InEach,
+    Placing,
     Test,
     Who,
 )
@@ -57,12 +60,13 @@ STRESS: Final = 1
 SANITY: Final = 2
 HEAL_WOUNDS: Final = 3
 HEAL_STRESS: Final = 4
+# For each change: its verb for yourself, its phrase for others, and its noun's two forms.
 CHANGE_WORDS: Final = (
-    "{} wounds",
-    "{} stress",
-    "{} sanity lost",
-    "heal {} wounds",
-    "heal {} stress",
+    ("take", "deal {} to {}", "wound", "wounds"),
+    ("take", "give {} to {}", "stress", "stress"),
+    ("lose", "take {} from {}", "sanity", "sanity"),
+    ("heal", "heal {} for {}", "wound", "wounds"),
+    ("heal", "heal {} for {}", "stress", "stress"),
 )
 
 
@@ -97,8 +101,10 @@ class Affect(Step[DeathState]):
                 add_stress(state, victim, points if change == STRESS else -points)
 
     def words(self) -> str:
-        change = CHANGE_WORDS[self.change].format(self.amount.text).replace("1 wounds", "1 wound")
-        return f"{change} for {self.who.text}{' here' * self.who.local}"
+        verb, phrase, one, many = CHANGE_WORDS[self.change]
+        if self.who.text == "you" and not self.who.local:
+            return f"{verb} {self.amount.words(one, many)}"
+        return phrase.format(self.amount.words(one, many), self.who.text) + " here" * self.who.local
 
 
 @final
@@ -120,14 +126,18 @@ class WoundOne(Targeted):
         wound_enemy(state, figure, self.wounds.of(state, state.you))
 
     def words(self) -> str:
-        return f"deal {self.wounds.text} wounds to one of {self.who.text}{' here' * self.who.local}"
+        target = self.who.text.replace("each ", "one ", 1) + " here" * self.who.local
+        return f"deal {self.wounds.words('wound', 'wounds')} to {target}"
 
 
 @final
-class Summon(Step[DeathState]):
+class Summon(Placing):
     def __init__(self, kind: i64, name: str) -> None:
         self.kind = kind
         self.name = name
+
+    def supply(self, state: DeathState) -> i64:
+        return count(state.content.figures_of[self.kind] & ~state.on_map)
 
     def run(self, state: DeathState) -> None:
         episode, space = state.content.episode, state.here()
@@ -158,7 +168,7 @@ class Pull(Step[DeathState]):
             state.push(Approach(figure, self.steps))
 
     def words(self) -> str:
-        return f"{self.who.text} move {self.steps} towards you"
+        return f"move {self.who.text} {plural(self.steps, 'space')} towards you"
 
 
 @final
@@ -217,15 +227,19 @@ class Move(Step[DeathState]):
             arrive(state, investigator, space)
 
     def words(self) -> str:
-        return f"place {self.who.text} here"
+        return f"place {'yourself' if self.who.text == 'you' else self.who.text} here"
 
 
 @final
-class Put(Step[DeathState]):
+class Put(Placing):
     def __init__(self, kind: i64, amount: Amount, name: str) -> None:
         self.kind = kind
         self.amount = amount
         self.name = name
+
+    def supply(self, state: DeathState) -> i64:
+        each = max(self.amount.of(state, state.you), 1)
+        return (state.pool[self.kind] + each - 1) // each
 
     def run(self, state: DeathState) -> None:
         kind, space = self.kind, state.here()
@@ -243,7 +257,7 @@ class Put(Step[DeathState]):
             state.tell(f"Space {space + 1} gains {number} {self.name}.")
 
     def words(self) -> str:
-        return f"put {self.amount.text} {self.name} here"
+        return f"put {self.amount.words(self.name, self.name)} here"
 
 
 @final
@@ -261,7 +275,7 @@ class Remove(Step[DeathState]):
             state.tell(f"Space {space + 1} loses {number} {self.name}.")
 
     def words(self) -> str:
-        return f"remove {self.amount.text} {self.name} here"
+        return f"remove {self.amount.words(self.name, self.name)} here"
 
 
 @final
@@ -294,7 +308,8 @@ class Gain(Step[DeathState]):
                     state.tell(f"{state.name(investigator)} gains a {name}.")
 
     def words(self) -> str:
-        return f"a {self.name} for {self.who.text}"
+        mine = self.who.text == "you"
+        return f"gain a {self.name}" if mine else f"give a {self.name} to {self.who.text}"
 
 
 @final
@@ -307,9 +322,10 @@ class ForEach(Step[DeathState]):
         self.name = name
 
     def run(self, state: DeathState) -> None:
-        for space in reversed(members(state.token_spaces[self.kind])):
-            for _ in range(state.tokens[space * TOKENS + self.kind]):
-                state.within(state.you, space, state.result, self.effect)
+        spaces: list[int] = []
+        for space in members(state.token_spaces[self.kind]):
+            spaces += [space] * state.tokens[space * TOKENS + self.kind]
+        state.push(InEach(spaces, self.effect))
 
     def words(self) -> str:
         return f"at each {self.name}: ({self.effect.words()})"
@@ -345,7 +361,7 @@ class RollFor(Outcome):
         state.within(state.you, state.spot, successes, self.effect)
 
     def words(self) -> str:
-        return f"roll; {self.effect.words()}"
+        return f"roll, then {self.effect.words()}"
 
 
 @final
@@ -361,7 +377,7 @@ class WoundObjective(Step[DeathState]):
                 complete(state, objective)
 
     def words(self) -> str:
-        return f"wound the objective here: {self.amount.text}"
+        return f"deal {self.amount.words('wound', 'wounds')} to the objective here"
 
 
 @final
@@ -373,7 +389,7 @@ class EnemiesAttack(Step[DeathState]):
         start_fight(state, self.who.types, False)
 
     def words(self) -> str:
-        return f"{self.who.text} in your space attack you"
+        return f"{self.who.text} in your space attacks you"
 
 
 @final
@@ -400,7 +416,9 @@ class If(Step[DeathState]):
     def words(self) -> str:
         otherwise = self.otherwise.words()
         tail = "" if otherwise == NOTHING.words() else f", otherwise ({otherwise})"
-        return f"if {self.condition.words()}, ({self.then.words()}){tail}"
+        test = self.condition.words()
+        here = " here" * (test.startswith("there is ") and " and " not in test)
+        return f"if {test}{here}, ({self.then.words()}){tail}"
 
 
 def possible(state: DeathState, branch: Step[DeathState]) -> bool:

@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.core.steps import Legal, Step
+from arkham_envs.core.text import plural
 from arkham_envs.games.death_may_die.choices import (
     ASK_FEWER_WOUNDS,
     ASK_HEAL,
@@ -195,7 +196,8 @@ class TakeWounds(Suffer):
             state.push(Bleed(self.victim, state.dealt))
 
     def prompt(self, state: DeathState) -> str:
-        return f"{state.name(self.victim)} faces {self.points} wounds; Toughness may prevent some."
+        wounds = plural(self.points, "wound")
+        return f"{state.name(self.victim)} faces {wounds}; how many does Toughness prevent?"
 
 
 def companions(state: DeathState, investigator: i64) -> i64:
@@ -247,7 +249,8 @@ class Bleed(Ask):
             state.push(Bleed(victim, self.wounds - taken))
 
     def prompt(self, state: DeathState) -> str:
-        return f"{state.name(self.victim)} has {self.wounds} wounds to place; who takes one?"
+        wounds = plural(self.wounds, "wound")
+        return f"{state.name(self.victim)} has {wounds} to place; who takes one?"
 
 
 def revivals_left(state: DeathState, investigator: i64) -> i64:
@@ -323,7 +326,7 @@ class Madden(Step[DeathState]):
 
 def skill_name(state: DeathState, investigator: i64, skill: i64) -> str:
     id = SIGNATURE_IDS[state.signature[investigator]] if skill == SIGNATURE else SKILL_IDS[skill]
-    return id.replace("_", " ").capitalize()
+    return " ".join([word if word in ("by", "the") else word.title() for word in id.split("_")])
 
 
 @final

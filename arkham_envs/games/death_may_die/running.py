@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, lowest
 from arkham_envs.core.steps import Legal
+from arkham_envs.core.text import plural
 from arkham_envs.games.death_may_die.choices import (
     ASK_PASSENGER,
     ASK_RUN,
@@ -73,8 +74,9 @@ class Run(Ask):
             Sneak(self.steps, self.sneaks, action - SPACE, 0).offer(state)
 
     def prompt(self, state: DeathState) -> str:
-        sneaking = f" and {min(self.sneaks, 9)} sneaks" if self.sneaks else ""
-        return f"{state.name(state.you)} runs, with {self.steps} steps{sneaking} left."
+        sneaks = "unlimited sneaks" if self.sneaks > 3 else plural(self.sneaks, "sneak")
+        sneaking = f" and {sneaks}" if self.sneaks else ""
+        return f"{state.name(state.you)} runs, with {plural(self.steps, 'step')}{sneaking} left."
 
     def label(self, state: DeathState, action: i64) -> str:
         return "stop here" if action == DONE else f"run to space {action - SPACE + 1}"

@@ -6,9 +6,9 @@ from mypy_extensions import i64
 
 from arkham_envs.core.graph import UNREACHABLE
 from arkham_envs.core.part import Part
-from arkham_envs.core.piles import bit, count, has
-from arkham_envs.core.steps import Legal, Step
-from arkham_envs.games.death_may_die.choices import SPACE, Ask
+from arkham_envs.core.piles import bit, count, members
+from arkham_envs.core.steps import Legal, Sequence, Step
+from arkham_envs.games.death_may_die.choices import ASK_PLACE, SPACE, Ask
 from arkham_envs.games.death_may_die.components import NONE
 from arkham_envs.games.death_may_die.objectives import can_pay
 from arkham_envs.games.death_may_die.state import DeathState
@@ -87,6 +87,9 @@ class AllOf(Condition):
 
     def words(self) -> str:
         joined = " and ".join([condition.words() for condition in self.conditions])
+        if self.negated and len(self.conditions) == 1 and joined.startswith("there is "):
+            thing = joined.removeprefix("there is ").removeprefix("a ").removeprefix("an ")
+            return f"there is no {thing.replace('another ', 'other ')}"
         return f"not ({joined})" if self.negated else joined or "always"
 
 
@@ -147,13 +150,10 @@ class At(Ask):
         return found
 
     def run(self, state: DeathState) -> None:
-        if self.place != EACH:
+        if self.place == EACH:
+            state.push(InEach(members(self.spaces(state)), self.effect))
+        else:
             state.ask(self)
-            return
-        spaces = self.spaces(state)
-        for space in range(state.content.episode.spaces - 1, -1, -1):
-            if has(spaces, space):
-                state.within(state.you, space, state.result, self.effect)
 
     def topic(self) -> i64:
         return self.ask
@@ -171,6 +171,49 @@ class At(Ask):
         which = f" {self.condition.words()}" if self.place >= NEAREST else ""
         place = list(PLACE_WORDS.values())[self.place]
         return f"{self.effect.words().removesuffix(' here')} {place}{which}"
+
+
+class Placing(Step[DeathState]):
+    """An effect that takes pieces from a pool or the reserve."""
+
+    def supply(self, state: DeathState) -> i64:
+        """How many more times it can place something."""
+        raise NotImplementedError
+
+
+def runs_short(state: DeathState, effect: Step[DeathState], times: i64) -> bool:
+    """Whether an effect has pieces for some of `times` repeats, but not for all."""
+    if isinstance(effect, Sequence):
+        for step in effect.steps:
+            if runs_short(state, step, times):
+                return True
+    return isinstance(effect, Placing) and 0 < effect.supply(state) < times
+
+
+@final
+class InEach(Ask):
+    """Resolves an effect in each of some spaces. The player decides where scarce pieces go."""
+
+    def __init__(self, spaces: list[int], effect: Step[DeathState]) -> None:
+        self.spaces = spaces
+        self.effect = effect
+
+    def topic(self) -> i64:
+        return ASK_PLACE
+
+    def options(self, state: DeathState, legal: Legal) -> None:
+        scarce = runs_short(state, self.effect, len(self.spaces))
+        for space in self.spaces if scarce else self.spaces[:1]:
+            legal.add(SPACE + space)
+
+    def choose(self, state: DeathState, action: i64) -> None:
+        left = self.spaces.copy()
+        left.remove(action - SPACE)
+        state.push(InEach(left, self.effect))
+        state.within(state.you, action - SPACE, state.result, self.effect)
+
+    def prompt(self, state: DeathState) -> str:
+        return f"there are too few pieces for every space; pick the next: {self.effect.words()}."
 
 
 # Groups of investigators.
@@ -236,3 +279,8 @@ class Amount(Part):
         if self.per == PER_SUCCESS:
             return self.number * state.result
         return self.number * state.carrying(investigator, self.per) if self.per else self.number
+
+    def words(self, one: str, many: str) -> str:
+        """With a noun, such as "1 wound per success"."""
+        number, per, what = self.text.partition(" per ")
+        return f"{number} {one if number == '1' else many}{per}{what}"

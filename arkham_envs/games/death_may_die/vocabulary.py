@@ -128,12 +128,14 @@ class Effects(Vocabulary[DeathState]):
             return s.Test(s.SUCCESSES, least, f"there are {least} or more successes")
         for name, test, known, words in (
             ("token", s.TOKEN_HERE, self.tokens, "there is {}"),
-            ("enemy", s.ENEMY_HERE, self.enemies, "there is: {}"),
+            ("enemy", s.ENEMY_HERE, self.enemies, "there is {}"),
             ("holds", s.HOLDS, self.sides, "you hold {}"),
             ("carrying", s.CARRYING, self.tokens, "you carry {}"),
         ):
             if table.has(name):
                 members, text = self.named(table, name, known)
+                if name == "enemy" and not text.startswith("the "):
+                    text = f"{'an' if text[0].lower() in 'aeiou' else 'a'} {text}"
                 return s.Test(test, members, words.format(text))
         table.finish()
         raise table.error("the condition is empty")
@@ -167,7 +169,8 @@ class Effects(Vocabulary[DeathState]):
         on, place = self.named(row, "on", self.tokens) if row.has("on") else (0, "")
         holding, held = self.named(row, "holding", self.tokens) if row.has("holding") else (0, "")
         least = row.integer("at_least", 1, MOST, 1) if holding else 1
-        text = group[2] + f" on {place}" * bool(on) + f" with {least}+ {held}" * bool(holding)
+        text = group[2] + f" in a space with {place}" * bool(on)
+        text += f" carrying {least}+ {held}" * bool(holding)
         return s.Who(group[0], group[1], local, on, holding, least, text)
 
     def _enemies(self, row: Row, key: str) -> s.Who:
