@@ -1,14 +1,293 @@
-from typing import Any
+"""The answer to each question."""
+
+from typing import Any, final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.strategy import Strategy
-from arkham_envs.games.death_may_die.state import DeathState
+from arkham_envs.core.piles import bit, count, has, lowest
+from arkham_envs.core.strategy import Dials, Strategy
+from arkham_envs.games.death_may_die import (
+    acting,
+    cards,
+    choices,
+    combat,
+    effects,
+    harm,
+    mythos,
+    objectives,
+    rolls,
+    running,
+    turns,
+)
+from arkham_envs.games.death_may_die.choices import DONE, SPACE, YES, Ask, PickEnemy
+from arkham_envs.games.death_may_die.components import (
+    ARCANE,
+    ELDER_ONE,
+    FIRE,
+    LETHAL_WOUNDS,
+    NONE,
+    TOKENS,
+)
+from arkham_envs.games.death_may_die.selectors import At
+from arkham_envs.games.death_may_die.state import ACTING, DeathState
+from arkham_envs.games.death_may_die.strategy.appraisal import (
+    MOVES_YOU,
+    card_worth,
+    mythos_worth,
+    skill_worth,
+    traits,
+    worth,
+)
+from arkham_envs.games.death_may_die.strategy.dice import Roll, next_victim
+from arkham_envs.games.death_may_die.strategy.planner import NEVER, Planner
+from arkham_envs.games.death_may_die.strategy.prices import Prices, best_odds
+from arkham_envs.games.death_may_die.strategy.style import Style
 
 
+@final
 class DeathStrategy(Strategy[DeathState]):
     def __init__(self, changes: dict[str, Any]) -> None:
         super().__init__()
+        dials = Dials(changes)
+        self.weights = Style(dials)
+        self.style = dials.finish()
 
     def choose(self, state: DeathState) -> i64:
-        return state.legal.ids[self.chance.below(0, state.legal.size)]
+        question = state.question
+        assert isinstance(question, Ask)
+        prices = Prices(state, self.weights, question.who(state))
+        if isinstance(question, rolls.Rerolls):
+            return Roll(prices).reroll()
+        if isinstance(question, acting.Act):
+            card = _card_to_use(prices)
+            return _action(Planner(prices)) if card == DONE else card
+        if isinstance(question, cards.CardWindow):
+            return _card_to_use(prices)
+        if isinstance(question, running.Run):
+            planner = Planner(prices)
+            onward = planner.journey(question.steps, question.sneaks)
+            stop = question.begun and planner.stay(planner.space) >= onward
+            return DONE if stop else SPACE + planner.first_step
+        if isinstance(question, PickEnemy):
+            return question.id_of(state, question.group(state), _enemy(prices, question))
+        if isinstance(question, At) and traits(state, question.effect) & MOVES_YOU:
+            return SPACE + _refuge(Planner(prices), question)
+        best, best_value = i64(NONE), 0.0
+        for index in range(state.legal.size):
+            action = state.legal.ids[index]
+            value = _value(prices, question, action)
+            if best == NONE or value > best_value:
+                best, best_value = action, value
+        return best
+
+
+def _action(planner: Planner) -> i64:
+    state, task = planner.state, planner.survey.tasks[planner.space]
+    best, best_value = DONE, planner.end()
+    for index in range(state.legal.size):
+        action, value = state.legal.ids[index], NEVER
+        if action == choices.RUN:
+            value = planner.journey(0, 0)
+        elif action == choices.STRIKE:
+            value = planner.attack(acting.targets(state))
+        elif action == choices.REST:
+            value = planner.rest(0 if acting.has_free_rest(state) else 1)
+        elif action == choices.TRADE:
+            value = max(planner.trade(), _swap(planner))
+        elif action >= choices.SPECIAL and action - choices.SPECIAL == task.action:
+            value = planner.task()
+        if value > best_value:
+            best, best_value = action, value
+    return best
+
+
+def _swap(planner: Planner) -> float:
+    """The worth of a Trade for its cards alone."""
+    state, gain = planner.state, 0.0
+    sides = cards.tradable_cards(state, state.investigators_in(planner.space))
+    while sides:
+        gain += max(_handover(planner.prices, lowest(sides) >> 1), 0.0)
+        sides &= sides - 1
+    return gain + planner.after(1) if gain > 0.0 else NEVER
+
+
+def _handover(prices: Prices, card: i64) -> float:
+    """What a card gains in the best other hands here, less a margin so that it stays there."""
+    state = prices.state
+    side, holder = choices.held_side(state, card), choices.holder_of(state, card)
+    others, best = state.investigators_in(state.here()) & ~bit(holder), NEVER
+    while others:
+        best = max(best, card_worth(Prices(state, prices.style, lowest(others)), side))
+        others &= others - 1
+    return best - card_worth(Prices(state, prices.style, holder), side) - prices.style.thrift
+
+
+def _card_to_use(prices: Prices) -> i64:
+    state = prices.state
+    best, best_value = DONE, prices.style.thrift
+    for index in range(state.legal.size):
+        action = state.legal.ids[index]
+        if action < choices.USE:
+            continue
+        effect = state.side(choices.held_side(state, action - choices.USE)).use
+        if isinstance(effect, At) and traits(state, effect) & MOVES_YOU:
+            if effect.spaces(state) == 0 or state.phase > ACTING + 1:
+                continue
+            planner = Planner(prices)
+            value = planner.stay(_refuge(planner, effect)) - planner.best()
+        else:
+            value = worth(prices, effect, state.here(), 0)
+        if value > best_value:
+            best, best_value = action, value
+    return best
+
+
+def _refuge(planner: Planner, move: At) -> i64:
+    spaces, best, best_value = move.spaces(planner.state), i64(NONE), 0.0
+    while spaces:
+        value = planner.stay(lowest(spaces))
+        if best == NONE or value > best_value:
+            best, best_value = lowest(spaces), value
+        spaces &= spaces - 1
+    return best
+
+
+def _enemy(prices: Prices, question: PickEnemy) -> i64:
+    """Every sneak and every further target is taken."""
+    state, then, figures = prices.state, question.then, question.candidates
+    if isinstance(then, combat.Aim) and then.targets == 0:
+        planner, others = Planner(prices), figures & ~bit(ELDER_ONE)
+        if others == 0:
+            return ELDER_ONE
+        prey = planner.prey(others)
+        if others != figures and planner.strike(ELDER_ONE) >= planner.strike(prey):
+            return ELDER_ONE
+        return prey
+    if isinstance(then, combat.Split | effects.WoundOne):
+        return next_victim(prices, figures, max(then.amount(), 1))
+    worst, most = lowest(figures), i64(0)
+    while figures:
+        figure = lowest(figures)
+        black, green = combat.enemy_dice(state, figure)
+        danger = 8 * (black + green) + state.health_left(figure)
+        if danger > most:
+            worst, most = figure, danger
+        figures &= figures - 1
+    return worst
+
+
+def _value(prices: Prices, question: Ask, action: i64) -> float:
+    state, style = prices.state, prices.style
+    if isinstance(question, rolls.AskRoller):
+        return _conversion(Roll(prices), question, action)
+    if isinstance(question, harm.Suffer):
+        return float(action)  # prevent all that can be
+    if isinstance(question, harm.Bleed):
+        return -_bleeding(prices, action)
+    if isinstance(question, harm.Mend):
+        patient = Prices(state, style, question.patient)
+        if action == DONE:
+            return NEVER
+        return -(patient.stress(-1) if action == choices.HEAL_STRESS else patient.wounds(-1))
+    if isinstance(question, harm.RaiseSkill):
+        return skill_worth(prices, action - choices.SKILL)
+    if isinstance(question, turns.Pray):
+        patient = Prices(state, style, question.named(state, action))
+        return -patient.stress(-1) - patient.wounds(-1)
+    if isinstance(question, At):
+        return worth(prices, question.effect, action - SPACE, state.result)
+    if isinstance(question, effects.Choose):
+        return worth(prices, question.branches[action - choices.BRANCH], state.here(), state.result)
+    if isinstance(question, effects.Approach):
+        return -float(count(state.investigators_in(action - SPACE)))
+    if isinstance(question, objectives.LoseToken):
+        kind = action - choices.TOKEN
+        spare = 0.01 * float(state.carried[prices.you * TOKENS + kind])
+        return best_odds(state, bit(prices.you), kind) + spare
+    if isinstance(question, mythos.PickOmen):
+        return mythos_worth(prices, action - choices.OMEN)
+    if action == DONE:
+        return 0.0
+    if isinstance(question, cards.Claim):
+        side = 2 * question.drawn + action - choices.CLAIM
+        return card_worth(prices, side) - prices.stress(state.side(side).cost)
+    if isinstance(question, cards.DiscardCard):
+        return -card_worth(prices, choices.held_side(state, action - choices.CARD))
+    if isinstance(question, running.Leave):
+        return _lift(state, question.step.goal)
+    if action == YES:
+        return _offer(prices, question)
+    return _trading(prices, question, action)
+
+
+def _conversion(roll: Roll, question: Ask, action: i64) -> float:
+    """All on one's own roll. On an enemy's, only signs whose healing outweighs their wounds."""
+    state, prices = roll.state, roll.prices
+    if roll.own:
+        return float(action)
+    if isinstance(question, rolls.CountSigns) and state.level(prices.you, ARCANE) >= 3:
+        signs = action - choices.NUMBER
+        wounds = rolls.successes(state) + (0 if state.signs_hit else signs)
+        return roll.yields(wounds) - prices.stress(-signs)
+    return -float(action)
+
+
+def _bleeding(prices: Prices, action: i64) -> float:
+    """A Companion takes a wound unless that would lose its skill or dice."""
+    state = prices.state
+    if action == choices.INVESTIGATOR:
+        fatal = state.wounds[prices.you] == LETHAL_WOUNDS - 1
+        if fatal and harm.revivals_left(state, prices.you) == 0:
+            return -NEVER
+        return prices.style.wound * float(1 + state.wounds[prices.you])
+    side = choices.held_side(state, action - choices.CARD)
+    if state.side(side).health - state.companion_wounds[side >> 1] > 1:
+        return 0.0
+    return card_worth(prices, side) - prices.style.companion + 0.01
+
+
+def _lift(state: DeathState, goal: i64) -> float:
+    """A passenger is taken towards the Elder One, though not through Fire."""
+    here, episode = state.here(), state.content.episode
+    if not has(state.woundable(), ELDER_ONE) or state.tokens[here * TOKENS + FIRE]:
+        return -1.0
+    foe = state.enemy_space[ELDER_ONE]
+    return float(episode.distance(here, foe) - episode.distance(goal, foe))
+
+
+def _offer(prices: Prices, question: Ask) -> float:
+    """What using Protector or Read the Omens gains."""
+    state = prices.state
+    if isinstance(question, combat.Intercept):
+        victim = Prices(state, prices.style, question.victim)
+        black, _ = combat.enemy_dice(state, question.figure)
+        madness = (victim.sanity(1) - prices.sanity(1)) * float(black) / 3.0
+        return victim.attack(question.figure) - prices.attack(question.figure) + madness
+    if isinstance(question, mythos.ResolveMythos):
+        victim = Prices(state, prices.style, state.you)
+        effect = state.content.mythos[question.mythos].effect
+        return -worth(victim, effect, state.space[state.you], 0) - prices.wounds(2)
+    assert isinstance(question, mythos.Bury)
+    deck, usual = state.mythos_deck, 0.0
+    while deck:
+        usual += mythos_worth(prices, lowest(deck))
+        deck &= deck - 1
+    usual /= float(max(count(state.mythos_deck), 1))
+    return usual - mythos_worth(prices, question.mythos) - prices.stress(-2)
+
+
+def _trading(prices: Prices, question: Ask, action: i64) -> float:
+    """Tokens go to the active investigator, and cards to whoever makes the most of them."""
+    state = prices.state
+    if isinstance(question, cards.Trade):
+        if action < choices.TOKEN:
+            return _handover(prices, action - choices.CARD)
+        wanted = question.givers(state, action - choices.TOKEN) & ~bit(prices.you)
+        return 1.0 if wanted else NEVER
+    if isinstance(question, cards.PassCard):
+        receiver = Prices(state, prices.style, question.named(state, action))
+        return card_worth(receiver, choices.held_side(state, question.passed))
+    if isinstance(question, cards.PassToken):
+        own = question.named(state, action) == prices.you
+        return 1.0 if own != (question.giver == NONE) else 0.0
+    return 0.0  # the order of end-of-turn effects seldom matters

@@ -1,0 +1,407 @@
+"""Plans the rest of a turn: deeds here, at most one journey, deeds there, and then the fight.
+
+A roll has two results in a plan: it reaches what it needs, or it falls short by the usual amount.
+"""
+
+import math
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from arkham_envs.core.piles import bit, count, has, lowest
+from arkham_envs.games.death_may_die.acting import REST_POINTS, actions_left, has_free_run
+from arkham_envs.games.death_may_die.combat import (
+    SAVAGE_WOUNDS,
+    attack_dice,
+    enemy_dice,
+    has_free_attack,
+)
+from arkham_envs.games.death_may_die.components import (
+    ARCANE,
+    ATTACK,
+    BRAWLING,
+    ELDER_ONE,
+    EPISODE,
+    FIRE,
+    GATE_MANIPULATION,
+    MARKSMAN,
+    MOST_STRESS,
+    NONE,
+    SAVAGE,
+    STAGES,
+    TOKENS,
+    TOP_LEVEL,
+    TYPES,
+)
+from arkham_envs.games.death_may_die.rolls import OWN_DICE, bonus_dice, luck_left, usual_rerolls
+from arkham_envs.games.death_may_die.running import run_length, sneaks
+from arkham_envs.games.death_may_die.state import ACTING, MYTHOS_PHASE
+from arkham_envs.games.death_may_die.strategy.appraisal import HURTS_OTHERS, traits
+from arkham_envs.games.death_may_die.strategy.dice import mean_successes
+from arkham_envs.games.death_may_die.strategy.prices import Prices
+from arkham_envs.games.death_may_die.strategy.survey import Route, Survey
+
+NEVER: Final = -1e9
+HEALTHS: Final = 12  # more health than this is priced alike
+DEEDS: Final = 3  # the most that a plan looks ahead
+
+
+def chance(mean: float, need: float) -> float:
+    """Roughly how likely a roll is to reach a number of successes."""
+    return min(max(0.5 + (mean - need + 0.5) / (1.5 + 0.55 * mean), 0.0), 1.0)
+
+
+@final
+class Planner:
+    def __init__(self, prices: Prices) -> None:
+        state, you = prices.state, prices.you
+        self.prices = prices
+        self.state = state
+        self.style = prices.style
+        self.survey = Survey(prices)
+        self.frailty = vec[float]([prices.frailty(health) for health in range(i64(HEALTHS + 2))])
+        self.weigh_enemies()
+        self.weigh_rolls()
+        self.weigh_spaces()
+        self.routes: list[Route] = []
+        self.first_step: i64 = NONE  # of the best journey
+        # The position in the plan, which the search changes and puts back.
+        self.space: i64 = state.space[you]
+        self.crowd: i64 = state.enemies_in[self.space]
+        self.gone: i64 = 0  # enemies that are no longer where the map shows them
+        self.done: i64 = 0  # the set of spaces whose goal is reached
+        self.fire: i64 = state.carried[you * TOKENS + FIRE]
+        self.wounds: i64 = state.wounds[you]
+        self.stress: i64 = state.stress[you]
+        self.dented: i64 = NONE  # the last enemy wounded
+        self.dents = 0.0
+        self.work = 0.0  # successes towards the task here
+        self.deeds: i64 = 0
+        self.travelled = False
+        acting = state.phase == ACTING and you == state.active and not has(state.dazed, you)
+        self.left: i64 = actions_left(state) if acting else 0
+        self.free_run: i64 = 1 if acting and has_free_run(state) else 0
+        self.free_shot: i64 = 1 if acting and has_free_attack(state) else 0
+
+    def weigh_enemies(self) -> None:
+        state, prices = self.state, self.prices
+        self.hits = vec[float]([0.0] * TYPES)
+        self.dread = vec[float]([0.0] * TYPES)  # the cost of an attack's tentacles
+        point = min(prices.sanity(1), 0.4 * prices.death)
+        self.tentacle = point / 3.0 * (0.3 if prices.armour(True) else 1.0)
+        for kind in range(i64(TYPES)):
+            figures = state.content.figures_of[kind] & state.on_map
+            if figures:
+                black, green = enemy_dice(state, lowest(figures))
+                self.hits[kind] = prices.hits(black + green)
+                self.dread[kind] = self.tentacle * float(black)
+
+    def weigh_rolls(self) -> None:
+        state, prices, you = self.state, self.prices, self.prices.you
+        luck = 0.15 * float(luck_left(state, you))
+        free = 0.4 * float(min(usual_rerolls(state, you, ATTACK), 3)) + luck
+        self.close = mean_successes(state, you, OWN_DICE, attack_dice(state, you, True)) + free
+        self.close += 0.8 if state.level(you, BRAWLING) >= 3 else 0.0
+        self.distant = mean_successes(state, you, OWN_DICE, attack_dice(state, you, False)) + free
+        self.labour = mean_successes(state, you, OWN_DICE, bonus_dice(state, you, EPISODE))
+        self.labour += 0.4 * float(min(usual_rerolls(state, you, EPISODE), 3)) + luck
+        self.savage = float(SAVAGE_WOUNDS[state.power(you, SAVAGE)])
+        saved = min(prices.armour(False), 1)
+        self.toll = 0.44 * prices.sanity(1 - saved) + 0.26 * prices.sanity(2 - saved)
+        self.desperate = state.madness[you] + 1 == state.content.last_sanity
+        self.exertion: i64 = 0 if state.level(you, ARCANE) >= 3 else 1
+
+    def weigh_spaces(self) -> None:
+        state, style, you = self.state, self.style, self.prices.you
+        episode, level = state.content.episode, state.level(you, MARKSMAN)
+        reach = 2 if level >= 3 else min(level, 1)
+        self.in_range = vec[i64]([0] * episode.spaces)
+        self.lurking = vec[float]([0.0] * episode.spaces)  # wounds that Mythos may bring
+        self.comfort = vec[float]([0.0] * episode.spaces)
+        mythos = state.phase < MYTHOS_PHASE
+        for space in range(episode.spaces):
+            self.comfort[space] = -style.embers * float(state.tokens[space * TOKENS + FIRE])
+            enemies = state.enemies_in[space]
+            threat = style.lurking * self.threat(enemies) if mythos else 0.0
+            for other in range(episode.spaces if enemies else 0):
+                distance = episode.distance(space, other)
+                self.in_range[other] |= enemies & state.woundable() if 0 < distance <= reach else 0
+                self.lurking[other] += threat if distance == 1 else 0.0
+        for gate in episode.gates:
+            self.lurking[gate] += style.gate if mythos else 0.0
+        for other in range(state.places):
+            if other != you and state.lives(other) and (self.violent(you) or self.violent(other)):
+                self.comfort[state.space[other]] -= style.company
+
+    def violent(self, investigator: i64) -> bool:
+        card = self.state.content.insanities[self.state.insanity[investigator]]
+        return traits(self.state, card.effect) & HURTS_OTHERS != 0
+
+    def threat(self, figures: i64) -> float:
+        hits = 0.0
+        while figures:
+            hits += self.hits[self.state.content.type_of[lowest(figures)]]
+            figures &= figures - 1
+        return hits
+
+    def worst(self, figures: i64) -> i64:
+        worst, most = lowest(figures), 0.0
+        while figures:
+            hits = self.hits[self.state.content.type_of[lowest(figures)]]
+            if hits > most:
+                worst, most = lowest(figures), hits
+            figures &= figures - 1
+        return worst
+
+    # The end of the turn
+
+    def risk(self, health: float) -> float:
+        if health <= 0.0:
+            return self.frailty[0] * (1.0 - 0.05 * health)
+        health = min(health, float(HEALTHS))
+        whole = i64(int(health))
+        part = health - float(whole)
+        return (1.0 - part) * self.frailty[whole] + part * self.frailty[whole + 1]
+
+    def end(self) -> float:
+        state, style, space = self.state, self.style, self.space
+        value = self.comfort[space] - self.prices.tension(self.stress)
+        if not (state.disrupted and has(self.crowd, ELDER_ONE)):
+            value += self.survey.pull(space, self.done)
+        hits, figures = self.lurking[space], self.crowd
+        if self.fire:
+            hits += self.prices.hits(self.fire)
+            value -= self.tentacle * float(self.fire)
+        if figures == 0 and state.discovery_deck:
+            value += style.discovery * (1.0 if self.stress <= 2 else 0.5)
+        while figures:
+            kind = state.content.type_of[lowest(figures)]
+            hits += self.hits[kind]
+            value -= self.dread[kind] + style.crowd
+            figures &= figures - 1
+        health = float(self.prices.vigour - self.wounds)
+        if hits == 0.0:
+            return value - self.risk(health)
+        spread = style.spread * math.sqrt(hits)
+        guard = style.guard * float(MOST_STRESS - self.stress)
+        bad = self.risk(health - max(hits + spread - guard, 0.5 * hits))
+        return value - 0.5 * (bad + self.risk(health - max(hits - spread, 0.0)))
+
+    # Actions
+
+    def best(self) -> float:
+        """The worth of the best plan from the position."""
+        value = self.end() + self.style.spare_action * float(self.left)
+        if self.deeds < DEEDS and self.left + self.free_shot:
+            value = max(value, self.attack(self.targets()))
+            if self.left:
+                value = max(value, self.task(), self.trade())
+                value = max(value, self.rest() if self.wounds + self.stress > 1 else NEVER)
+        if not self.travelled and self.left + self.free_run:
+            value = max(value, self.journey(0, 0))
+        return value
+
+    def after(self, actions: i64) -> float:
+        self.left -= actions
+        self.deeds += 1
+        value = self.best()
+        self.left += actions
+        self.deeds -= 1
+        return value
+
+    def roll_cost(self) -> float:
+        """On the last space of the sanity track, spare stress rerolls the fatal tentacles."""
+        cost = self.toll
+        for _ in range(MOST_STRESS - self.stress if self.desperate else 0):
+            cost *= 0.5
+        return cost
+
+    def targets(self) -> i64:
+        distant = self.in_range[self.space] & ~self.gone & ~self.crowd
+        return distant | self.crowd & self.state.woundable() if self.left else distant
+
+    def strength(self, figure: i64) -> float:
+        close = has(self.crowd, figure)
+        mean = self.close if close else self.distant
+        if self.savage > 0.0:
+            there = self.state.enemies_in[self.state.enemy_space[figure]] & ~self.gone
+            mean += self.savage if (self.crowd if close else there) == bit(figure) else 0.0
+        return mean + self.style.push if self.stress < MOST_STRESS - 1 else mean
+
+    def health(self, figure: i64) -> float:
+        return float(self.state.health_left(figure)) - (
+            self.dents if figure == self.dented else 0.0
+        )
+
+    def prey(self, figures: i64) -> i64:
+        """The most promising target of a set."""
+        best, best_value = lowest(figures), NEVER
+        while figures & (figures - 1) or (figures and best_value > NEVER):
+            figure = lowest(figures)
+            figures &= figures - 1
+            value = self.prices.kill(figure) + self.prices.dent(figure) * self.health(figure)
+            if has(self.crowd, figure):
+                value += self.style.crowd + 2.0 * self.hits[self.state.content.type_of[figure]]
+            value *= 0.1 + chance(self.strength(figure), self.health(figure))
+            if value > best_value:
+                best, best_value = figure, value
+        return best
+
+    def attack(self, targets: i64) -> float:
+        value = self.strike(ELDER_ONE) if has(targets, ELDER_ONE) else NEVER
+        targets &= ~bit(ELDER_ONE)
+        return max(value, self.strike(self.prey(targets))) if targets else value
+
+    def strike(self, figure: i64) -> float:
+        prices = self.prices
+        crowd, gone, done, stress = self.crowd, self.gone, self.done, self.stress
+        dented, dents = self.dented, self.dents
+        free = 0 if has(crowd, figure) else self.free_shot
+        mean, health, value = self.strength(figure), self.health(figure), -self.roll_cost()
+        odds, dent = chance(mean, health), prices.dent(figure)
+        self.free_shot -= free
+        self.stress += self.exertion if stress < MOST_STRESS - 1 else 0
+        if odds < 1.0:
+            wounds = min(mean, max(0.6 * (health - 1.0), health - 1.7), health - 1.0)
+            wounds = max(wounds, 0.0)
+            self.dented, self.dents = figure, wounds + (dents if figure == dented else 0.0)
+            value += (1.0 - odds) * (dent * wounds + self.after(1 - free))
+        if odds > 0.0:
+            gain = dent * health + prices.kill(figure)
+            self.crowd, self.gone = crowd & ~bit(figure), gone | bit(figure)
+            if has(crowd, figure):
+                gain += self.sweep(mean, health)
+            if figure == ELDER_ONE:
+                self.done = -1
+            won = figure == ELDER_ONE and self.state.stage == STAGES - 1
+            value += odds * (gain if won else gain + self.after(1 - free))
+        self.free_shot += free
+        self.crowd, self.gone, self.done, self.stress = crowd, gone, done, stress
+        self.dented, self.dents = dented, dents
+        return value
+
+    def sweep(self, mean: float, spent: float) -> float:
+        """Remove the further enemies that Brawling would kill with the same roll."""
+        level, gain = self.state.level(self.prices.you, BRAWLING), 0.0
+        figures = self.crowd & ~bit(ELDER_ONE) if level > 1 else 0
+        while figures:
+            figure = lowest(figures)
+            figures &= figures - 1
+            health = self.health(figure)
+            if health + (0.0 if level == TOP_LEVEL else spent) <= mean + 0.3:
+                spent += health
+                gain += self.prices.kill(figure) + self.prices.dent(figure) * health
+                self.crowd &= ~bit(figure)
+                self.gone |= bit(figure)
+        return gain
+
+    def task(self) -> float:
+        task, done, work, stress = self.survey.tasks[self.space], self.done, self.work, self.stress
+        if task.action == NONE or has(done, self.space) or (task.safe and self.crowd):
+            return NEVER
+        odds, value = 1.0, 0.0
+        if task.need:
+            mean, need = self.labour, float(task.need) - work
+            if stress < MOST_STRESS - 1:
+                mean += self.style.push
+                self.stress += self.exertion
+            odds, value = chance(mean, need), -self.roll_cost()
+            if odds < 1.0:
+                gained = max(min(mean, 0.7 * (need - 1.0)), 0.0) if task.partial > 0.0 else 0.0
+                self.work += gained
+                value += (1.0 - odds) * (task.partial * gained + self.after(1))
+        if odds > 0.0:
+            self.done |= bit(self.space)
+            value += odds * (task.worth - task.partial * work + self.after(1))
+        self.done, self.work, self.stress = done, work, stress
+        return value
+
+    def trade(self) -> float:
+        survey, meetings = self.survey, self.survey.meetings
+        if not has(meetings, self.space):
+            return NEVER
+        survey.meetings = 0
+        value = survey.pooling + self.after(1)
+        survey.meetings = meetings
+        return value
+
+    def rest(self, actions: i64 = 1) -> float:
+        state, prices, wounds, stress = self.state, self.prices, self.wounds, self.stress
+        if self.crowd and not (
+            state.power(prices.you, GATE_MANIPULATION) >= 3 and state.near_gate(self.space)
+        ):
+            return NEVER
+        for _ in range(REST_POINTS):
+            health = min(prices.vigour - self.wounds, HEALTHS)
+            cure = self.frailty[health] - self.frailty[health + 1] if self.wounds else NEVER
+            if self.stress and prices.tension(self.stress) - prices.tension(self.stress - 1) > cure:
+                self.stress -= 1
+            elif self.wounds:
+                self.wounds -= 1
+        value = self.after(actions)
+        self.wounds, self.stress = wounds, stress
+        return value
+
+    # Journeys
+
+    def find_routes(self, most: i64) -> None:
+        """Each space's shortest route, and the longer ones that pick up less."""
+        state, start = self.state, self.space
+        episode, routes = state.content.episode, self.routes
+        least = vec[float]([-NEVER] * episode.spaces)
+        least[start] = NEVER
+        routes.append(Route(start, NONE, 0, 0, 0))
+        at = 0
+        while at < len(routes) and routes[at].steps < most:
+            last = routes[at]
+            at += 1
+            fire = last.fire + state.tokens[last.space * TOKENS + FIRE]
+            followers = last.followers | (state.enemies_in[last.space] if last.steps else 0)
+            cost = self.threat(followers) + 0.3 * float(count(followers)) + 0.4 * float(fire)
+            spaces = episode.neighbours[last.space]
+            while spaces:
+                space = lowest(spaces)
+                spaces &= spaces - 1
+                if cost < least[space]:
+                    least[space] = cost
+                    first = last.first if last.steps else space
+                    routes.append(Route(space, first, last.steps + 1, followers, fire))
+
+    def journey(self, steps: i64, spare_sneaks: i64) -> float:
+        """The best plan that starts by running, with what is left of a Run under way."""
+        state, you = self.state, self.prices.you
+        length, each = run_length(state, you), sneaks(state, you)
+        space, crowd, gone, fire, work = self.space, self.crowd, self.gone, self.fire, self.work
+        left, best, first_step = self.left, NEVER, i64(NONE)
+        if not self.routes:
+            self.find_routes(steps + length * (actions_left(state) + self.free_run))
+        self.travelled, self.work = True, 0.0
+        for at in range(1, len(self.routes)):
+            route = self.routes[at]
+            runs = max(route.steps - steps + length - 1, 0) // length
+            if runs > left + self.free_run:
+                break
+            ahead = route.followers & ~gone
+            followers, evasions = crowd | ahead, spare_sneaks + each * runs
+            while evasions and followers:
+                followers &= ~bit(self.worst(followers & crowd or followers))
+                evasions -= 1
+            self.space, self.fire = route.space, fire + route.fire
+            self.crowd = followers | state.enemies_in[route.space] & ~gone
+            self.left = left - max(runs - self.free_run, 0)
+            value = self.best() - 0.001 * float(route.steps)
+            value += self.style.scout if has(self.survey.unseen, route.space) else 0.0
+            if value > best:
+                best, first_step = value, route.first
+        self.space, self.crowd, self.fire, self.work = space, crowd, fire, work
+        self.left, self.travelled, self.first_step = left, False, first_step
+        return best
+
+    def stay(self, space: i64) -> float:
+        """The best plan without a journey, from one's own space or after being placed elsewhere."""
+        start, crowd = self.space, self.crowd
+        self.space, self.crowd, self.travelled = space, self.state.enemies_in[space], True
+        value = self.best()
+        self.space, self.crowd, self.travelled = start, crowd, False
+        return value

@@ -1,0 +1,199 @@
+"""What harm to one investigator costs, and what kills, objectives and tokens are worth."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from arkham_envs.core.piles import bit, count, has, lowest
+from arkham_envs.games.death_may_die.combat import enemy_dice
+from arkham_envs.games.death_may_die.components import (
+    CULTIST,
+    ELDER_ONE,
+    LETHAL_WOUNDS,
+    MOST_STRESS,
+    NONE,
+    NOTHING,
+    STAGES,
+    TOKENS,
+    TOP_LEVEL,
+    TOUGHNESS,
+    TRACK,
+    Card,
+)
+from arkham_envs.games.death_may_die.harm import companions, revivals_left
+from arkham_envs.games.death_may_die.state import DeathState
+from arkham_envs.games.death_may_die.strategy.style import Style
+
+REVIVAL: Final = 4  # health
+OVERKILL: Final = 0.2  # of a death, so that a reroll that only brings safety nearer still gains
+
+
+@final
+class Prices:
+    def __init__(self, state: DeathState, style: Style, you: i64) -> None:
+        self.state = state
+        self.style = style
+        self.you = you
+        self.death = style.death if state.stage else style.early_death
+        if state.track == TRACK - 1:
+            self.death *= style.last_stand
+        self.haste = 1.0 + style.haste * float(max(state.track - 3, 0))
+        self.vigour: i64 = LETHAL_WOUNDS + REVIVAL * revivals_left(state, you)  # when unwounded
+        sides = companions(state, you)
+        while sides:
+            side = lowest(sides)
+            self.vigour += state.side(side).health - state.companion_wounds[side >> 1]
+            sides &= sides - 1
+        self.health: i64 = self.vigour - state.wounds[you]
+
+    def frailty(self, health: i64) -> float:
+        """The cost of having so little health left."""
+        if health <= 0:
+            return self.death * (1.0 - OVERKILL * float(health))
+        risk = self.death * self.style.frailty
+        for _ in range(1, min(health, 8)):
+            risk *= self.style.sturdiness
+        return risk - self.style.wound * float(health)
+
+    def wounds(self, wounds: i64) -> float:
+        """The cost of more wounds; of fewer, if the number is negative."""
+        wounds = max(wounds, -self.state.wounds[self.you])
+        return self.frailty(self.health - wounds) - self.frailty(self.health)
+
+    def tension(self, stress: i64) -> float:
+        return float(stress) * (self.style.stress + self.style.strain * float(stress))
+
+    def stress(self, more: i64) -> float:
+        stress = self.state.stress[self.you]
+        return self.tension(max(min(stress + more, MOST_STRESS), 0)) - self.tension(stress)
+
+    def sanity(self, points: i64) -> float:
+        """What is lost past a threshold is free."""
+        content, style = self.state.content, self.style
+        madness, cost = self.state.madness[self.you], 0.0
+        for _ in range(points):
+            madness += 1
+            left = content.last_sanity - madness
+            if left == 0:
+                return cost + self.death * (1.0 + OVERKILL * float(points - 1))
+            if left <= 4:
+                cost += style.brink if left == 1 else style.sanity_last
+            elif left <= 7:
+                cost += style.sanity_late
+            else:
+                cost += style.sanity_middle if left <= 11 else style.sanity_early
+            if has(content.thresholds, madness):
+                break
+        return cost
+
+    def armour(self, guarded: bool) -> i64:
+        """The wounds that Toughness prevents. If there are any, it also saves 1 sanity."""
+        level = self.state.level(self.you, TOUGHNESS)
+        if level < (2 if guarded else 3):
+            return 0
+        return 2 if level == TOP_LEVEL else 1
+
+    def hits(self, dice: i64) -> float:
+        """The wounds to expect from an attack or from Fire, if no stress is spent."""
+        mean = 0.5 * float(dice)
+        if self.state.level(self.you, TOUGHNESS):
+            mean -= 0.4 * min(mean, 1.1)
+        return max(mean - 0.9 * float(self.armour(True)), 0.2 * mean)
+
+    def attack(self, figure: i64) -> float:
+        """Roughly what an enemy's attack costs."""
+        black, green = enemy_dice(self.state, figure)
+        hits = self.hits(black + green)
+        whole = i64(int(hits))
+        part = hits - float(whole)
+        return (1.0 - part) * self.wounds(whole) + part * self.wounds(whole + 1)
+
+    def kill(self, figure: i64) -> float:
+        """What killing an enemy, or defeating a Stage, is worth beyond its wounds."""
+        state, style = self.state, self.style
+        if figure == ELDER_ONE:
+            return style.victory if state.stage == STAGES - 1 else style.stage
+        kind = state.content.type_of[figure]
+        enemy = state.content.enemies[kind]
+        worth = style.kill * float(enemy.black + enemy.green) * (1.0 - style.dent)
+        if kind == CULTIST and state.content.episode.cultist_killed is not NOTHING:
+            worth += 0.0 if state.disrupted else style.remains
+        return worth
+
+    def dent(self, figure: i64) -> float:
+        """What each wound on an enemy is worth."""
+        if figure == ELDER_ONE:
+            return self.style.elder_wound * self.haste
+        enemy = self.state.content.enemies[self.state.content.type_of[figure]]
+        dice = float(enemy.black + enemy.green)
+        return self.style.kill * self.style.dent * dice / float(enemy.health)
+
+    def blow(self, figure: i64, wounds: i64) -> float:
+        state = self.state
+        health = state.health_left(figure)
+        worth = self.dent(figure) * float(min(wounds, health))
+        close = state.enemy_space[figure] == state.space[self.you]
+        relief = min(self.attack(figure), 3.0) + self.style.crowd if close else 0.0
+        if wounds >= health:
+            return worth + self.kill(figure) + relief
+        return worth + 0.4 * relief * float(wounds) / float(health)
+
+    def delay(self) -> float:
+        """The cost of removing the last objective while there is still time to prepare."""
+        state = self.state
+        if state.objectives_done() + 1 < state.content.episode.to_disrupt:
+            return 0.0
+        return self.style.patience * float(max(state.content.first_red - 1 - state.track, 0))
+
+    def token(self) -> float:
+        """What one more token that pays for objectives is worth."""
+        state = self.state
+        if state.disrupted:
+            return 0.0
+        worth = self.style.token * self.haste
+        if best_odds(state, bit(self.you)) < 1.0:
+            return worth
+        last = state.objectives_done() + 1 >= state.content.episode.to_disrupt
+        return 0.0 if last else worth * self.style.surplus
+
+
+def affords(state: DeathState, payers: i64, back: Card, without: i64) -> bool:
+    """Whether a set of investigators can pay between them, less one token of a kind, or NONE."""
+    spare: i64 = 0
+    for kind in range(i64(TOKENS)):
+        tokens: i64 = -1 if kind == without else 0
+        for payer in range(state.places):
+            tokens += state.carried[payer * TOKENS + kind] if has(payers, payer) else 0
+        if tokens < back.cost[kind]:
+            return False
+        spare += tokens - back.cost[kind] if has(state.content.tradable, kind) else 0
+    return spare >= back.any_cost
+
+
+def odds(state: DeathState, payers: i64, objective: i64, without: i64 = NONE) -> float:
+    """The chance that they can pay for an objective, whose back may be unseen."""
+    known = state.back[objective]
+    backs = possible = state.backs_unseen if known == NONE else bit(known)
+    paid = 0.0
+    while backs:
+        if affords(state, payers, state.content.episode.backs[lowest(backs)], without):
+            paid += 1.0
+        backs &= backs - 1
+    return paid / float(max(count(possible), 1))
+
+
+def best_odds(state: DeathState, payers: i64, without: i64 = NONE) -> float:
+    best, objectives = 0.0, state.objectives
+    while objectives:
+        best = max(best, odds(state, payers, lowest(objectives), without))
+        objectives &= objectives - 1
+    return best
+
+
+def pooling_gain(state: DeathState, you: i64, other: i64) -> float:
+    """How much likelier two investigators are to afford an objective if one holds all tokens."""
+    tradable = state.content.tradable
+    if state.disrupted or not state.carrying(other, tradable) or not state.carrying(you, tradable):
+        return 0.0
+    apart = max(best_odds(state, bit(you)), best_odds(state, bit(other)))
+    return best_odds(state, bit(you) | bit(other)) - apart

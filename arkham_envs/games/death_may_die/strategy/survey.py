@@ -1,0 +1,177 @@
+"""The map as one investigator sees it: the work in each space, the goals, and the routes."""
+
+from typing import Any, Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from arkham_envs.core.piles import bit, has, lowest
+from arkham_envs.core.steps import Step
+from arkham_envs.games.death_may_die.components import (
+    CULTIST,
+    ELDER_ONE,
+    MARKSMAN,
+    NONE,
+    NOTHING,
+)
+from arkham_envs.games.death_may_die.selectors import SAFE, AllOf, Condition, Test
+from arkham_envs.games.death_may_die.state import DeathState
+from arkham_envs.games.death_may_die.strategy.appraisal import BUYS, EARNS, ROLLS, traits, worth
+from arkham_envs.games.death_may_die.strategy.prices import Prices, odds, pooling_gain
+
+MOST_SUCCESSES: Final = 8
+IDLE_STEPS: Final = 5.0  # having no goal is like being this far from one
+
+
+@final
+class Task:
+    """The best episode action in a space."""
+
+    def __init__(self, action: i64, worth: float, safe: bool) -> None:
+        self.action = action
+        self.worth = worth
+        self.safe = safe  # whether the space must be Safe
+        self.need: i64 = 0  # successes, if it is rolled
+        self.partial = 0.0  # the worth of each success short of that
+
+
+NO_TASK: Final = Task(NONE, 0.0, False)
+
+
+def needs_safety(condition: Step[Any]) -> bool:
+    if isinstance(condition, AllOf) and not condition.negated:
+        for part in condition.conditions:
+            if needs_safety(part):
+                return True
+    return isinstance(condition, Test) and condition.test == SAFE
+
+
+def holds_once_safe(state: DeathState, condition: Step[Any], space: i64) -> bool:
+    if isinstance(condition, AllOf) and not condition.negated:
+        for part in condition.conditions:  # noqa: SIM110 - a generator would be slower
+            if not holds_once_safe(state, part, space):
+                return False
+        return True
+    if isinstance(condition, Test) and condition.test == SAFE:
+        return True
+    return isinstance(condition, Condition) and condition.holds(state, space)
+
+
+@final
+class Survey:
+    def __init__(self, prices: Prices) -> None:
+        state = prices.state
+        spaces = state.content.episode.spaces
+        self.prices = prices
+        self.state = state
+        self.tasks = [NO_TASK] * spaces
+        self.meetings: i64 = 0  # the set of spaces where pooling tokens would help
+        self.pooling = 0.0
+        self.unseen: i64 = 0  # the set of spaces where entering turns up an objective
+        # For each space, the pull of its nearest goal and of the next, for when that one is done.
+        idle = -prices.style.step * IDLE_STEPS
+        self.goal = vec[i64]([NONE] * spaces)
+        self.first = vec[float]([2.0 * idle] * spaces)
+        self.second = vec[float]([idle] * spaces)
+        self.find_tasks()
+        if state.disrupted and state.stage:
+            self.find_elder_one()
+
+    def pull(self, space: i64, done: i64) -> float:
+        goal = self.goal[space]
+        return self.second[space] if goal != NONE and has(done, goal) else self.first[space]
+
+    def find_elder_one(self) -> None:
+        state, episode = self.state, self.state.content.episode
+        level = state.level(self.prices.you, MARKSMAN)
+        reach, goal = 2 if level >= 3 else min(level, 1), state.enemy_space[ELDER_ONE]
+        for space in range(episode.spaces):
+            steps = max(episode.distance(space, goal) - reach, 0)
+            self.goal[space] = goal
+            self.first[space] = -self.prices.style.chase * float(steps)
+            self.second[space] = -self.prices.style.chase * 2.0
+
+    def lure(self, goal: i64, bonus: float, shared: bool) -> None:
+        state, episode, style = self.state, self.state.content.episode, self.prices.style
+        own = episode.distance(state.space[self.prices.you], goal)
+        for other in range(state.places if shared else 0):
+            if state.lives(other) and episode.distance(state.space[other], goal) < own:
+                bonus -= style.shared_goal
+                break
+        for space in range(episode.spaces):
+            pull = bonus - style.step * float(episode.distance(space, goal))
+            if pull > self.first[space]:
+                if self.goal[space] != goal:
+                    self.second[space] = max(self.first[space], self.second[space])
+                self.goal[space], self.first[space] = goal, pull
+            elif pull > self.second[space] and self.goal[space] != goal:
+                self.second[space] = pull
+
+    def find_tasks(self) -> None:
+        state, prices, style = self.state, self.prices, self.prices.style
+        episode = state.content.episode
+        every: i64 = 0
+        for index in range(len(episode.actions)):
+            action = episode.actions[index]
+            does = traits(state, action.effect)
+            every |= does
+            for space in range(episode.spaces):
+                if not holds_once_safe(state, action.requires, space):
+                    continue
+                full = worth(prices, action.effect, space, MOST_SUCCESSES)
+                if full <= self.tasks[space].worth:
+                    continue
+                self.tasks[space] = task = Task(index, full, needs_safety(action.requires))
+                if does & ROLLS:
+                    self.measure(task, action.effect, space)
+                if does & BUYS:
+                    self.lure(space, style.pay_lure, False)
+                elif does & EARNS:
+                    self.lure(space, style.loot_lure, True)
+                elif full >= style.objective_wound and not state.disrupted:
+                    self.lure(space, 0.0, True)
+        if every & BUYS and not state.disrupted:
+            self.find_purchases(every & EARNS != 0)
+
+    def measure(self, task: Task, effect: Step[Any], space: i64) -> None:
+        for successes in range(i64(1), i64(MOST_SUCCESSES + 1)):
+            task.need = successes
+            value = worth(self.prices, effect, space, successes)
+            if value >= task.worth:
+                return
+            task.partial = value / float(successes)
+
+    def find_purchases(self, earns: bool) -> None:
+        """Objectives to turn up, Cultists to loot, and teammates to trade with."""
+        state, style, you = self.state, self.prices.style, self.prices.you
+        episode, objectives = state.content.episode, state.objectives
+        while objectives:
+            objective = lowest(objectives)
+            objectives &= objectives - 1
+            if state.back[objective] == NONE and episode.flips_on_entry:
+                space = episode.objective_spaces[objective]
+                chance = odds(state, bit(you), objective)
+                self.unseen |= bit(space)
+                self.lure(space, style.pay_lure * chance - 2.0 * style.step, chance == 0.0)
+        if earns and episode.cultist_killed is not NOTHING and self.prices.token() > 0.0:
+            for space in range(episode.spaces):
+                if state.enemies_in[space] & state.content.figures_of[CULTIST]:
+                    self.lure(space, style.hunt_lure, True)
+        for other in range(state.places):
+            gain = pooling_gain(state, you, other) if other != you else 0.0
+            if gain > 0.0:
+                self.meetings |= bit(state.space[other])
+                self.pooling = max(self.pooling, style.trade * gain)
+                self.lure(state.space[other], style.pay_lure * gain - 2.0 * style.step, False)
+
+
+@final
+class Route:
+    """A way to a space, and what is picked up on it after the start."""
+
+    def __init__(self, space: i64, first: i64, steps: i64, followers: i64, fire: i64) -> None:
+        self.space = space
+        self.first = first
+        self.steps = steps
+        self.followers = followers
+        self.fire = fire
