@@ -31,7 +31,7 @@ def draw(state: DeathState, seat: int) -> str:
         _space(canvas, state, space, box)
     _legend(canvas, state, Box(12, 520, 912, 24))
     side = Box(936, 44, 336, 498)
-    for panel, height in ((_track, 104), (_stage, 112), (_dice, 104)):
+    for panel, height in ((_track, 104), (_stage, 120), (_dice, 104)):
         box, side = side.cut_top(height, 5)
         panel(canvas, state, box)
     _choices(canvas, state, side)
@@ -203,17 +203,22 @@ def _dice(canvas: Canvas, state: DeathState, box: Box) -> None:
         canvas.label(body, _fitting(body, words, names), 11, top=True)
         return
     canvas.rect(box, WHITE, stroke=LINE)
-    head, row = box.inset(7).cut_top(42, 4)
+    head, rows = box.inset(7).cut_top(27, 4)
     roller = f"{state.name(state.roller)} rolls."
     canvas.label(head, _fitting(head, text.roll_words(state), roller), 11, top=True)
-    faces = [face for face in range(c.FACES) if state.dice[face]]
-    for face, cell in zip(faces, row.columns(max(len(faces), 5), 5), strict=False):
-        symbols = [name for at, name in enumerate(c.SYMBOL_NAMES) if has(face, at)] or ["blank"]
-        top = f"{state.dice[face]} {'green' if face >= c.GREEN else 'black'}"
-        brief = [f"{state.dice[face]}{'BG'[face >= c.GREEN]}", *(name[:3] for name in symbols)]
-        words = _fitting(cell.inset(1), "\n".join([top, *symbols]), "\n".join(brief), bold=True)
-        with canvas.group(face_name(face)), canvas.clickable(cell, choices.REROLL + face):
-            canvas.chip(cell, words, svg.GREEN if face >= c.GREEN else INK, 11, 7)
+    for first, row in zip((0, c.GREEN), rows.rows(2, 5), strict=True):
+        faces = [face for face in range(first, first + c.GREEN) if state.dice[face]]
+        for face, cell in zip(faces, row.columns(max(len(faces), 3), 5), strict=False):
+            with canvas.group(face_name(face)), canvas.clickable(cell, choices.REROLL + face):
+                _die(canvas, face, state.dice[face], cell)
+
+
+def _die(canvas: Canvas, face: int, number: int, box: Box) -> None:
+    colour, symbols = face_name(face).split()
+    brief = "+".join(symbol[:4] for symbol in symbols.split("+"))
+    texts = [f"{number} {colour}\n{symbols}", f"{number} {colour} {symbols.replace('+', ' +')}"]
+    words = _fitting(box.inset(1), *texts, f"{number} {colour}\n{brief}", bold=True)
+    canvas.chip(box, words, svg.GREEN if face >= c.GREEN else INK, 11, 7)
 
 
 def _choices(canvas: Canvas, state: DeathState, box: Box) -> None:
@@ -259,13 +264,12 @@ def _board(canvas: Canvas, state: DeathState, seat: int, who: int, box: Box) -> 
     skills, insanity = left.cut_top(left.height - (54 if wide else 28), 2)
     _skills(canvas, state, who, skills)
     card = state.content.insanities[state.insanity[who]]
-    title, rest = (
-        f"Insanity: {card.name}",
-        "".join(f" {fact}." for fact in text.burdens(state, who)),
-    )
-    texts = [f"{title}: {card.effect.words()}.\n{rest}".strip(), f"{title}.\n{rest}".strip()]
+    facts = text.burdens(state, who)
+    burdens = [f"Now: {listed(facts)}."] if facts else []
+    heads = (f"Insanity, {card.name}: {card.effect.words()}.", f"Insanity: {card.name}.")
+    texts = ["\n".join([head, *burdens]) for head in heads] + burdens
     with canvas.group(texts[0]):
-        canvas.label(insanity, _fitting(insanity, *texts, f"{card.name}.{rest}", title), 11)
+        canvas.label(insanity, _fitting(insanity, *texts), 11)
     _cards(canvas, state, who, right)
 
 
@@ -298,7 +302,7 @@ def _tracks(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
 def _skills(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
     skills = text.skills(state, who)
     asked = isinstance(state.question, choices.Ask) and state.question.who(state) == who
-    for skill, cell in zip(skills, _grid(box, len(skills), 4, 32), strict=True):
+    for skill, cell in zip(skills, _grid(box, len(skills), int(box.height // 17), 32), strict=True):
         level = state.level(who, skill)
         name = skill_name(state, who, skill)
         words = f"{name} {level}: {text.skill_words(state, who, skill, level)}"

@@ -81,7 +81,7 @@ SKILL_WORDS = {
         for level, wounds in enumerate(combat.SAVAGE_WOUNDS[1:], 1)
     ),
     "lucky": (
-        *(f"{plural(rerolls, 'free reroll')} in anyone's turn" for rerolls in (1, 2, 3)),
+        *(f"{plural(rerolls, 'free reroll')} in every turn" for rerolls in (1, 2, 3)),
         "3 free rerolls in each roll",
     ),
     "read_the_omens": (

@@ -127,7 +127,7 @@ class Effects(Vocabulary[DeathState]):
             least = table.integer("successes", 1, MOST)
             return s.Test(s.SUCCESSES, least, f"there are {least} or more successes")
         for name, test, known, words in (
-            ("token", s.TOKEN_HERE, self.tokens, "there is {}"),
+            ("token", s.TOKEN_HERE, self.tokens, "there is a {} token"),
             ("enemy", s.ENEMY_HERE, self.enemies, "there is {}"),
             ("holds", s.HOLDS, self.sides, "you hold {}"),
             ("carrying", s.CARRYING, self.tokens, "you carry {}"),
