@@ -10,7 +10,7 @@ from arkham_envs.core.piles import set_of
 from arkham_envs.core.row import Row
 from arkham_envs.games.death_may_die import components as c
 from arkham_envs.games.death_may_die.view import FIGURES_OF_A_TYPE
-from arkham_envs.games.death_may_die.vocabulary import Effects
+from arkham_envs.games.death_may_die.vocabulary import COMMON_ENEMIES, GROUPS, Effects
 
 Rows = dict[str, list[Row]]  # one box's, by section
 MOST_ENEMY_DICE = 10
@@ -37,6 +37,9 @@ def _fill(box: c.Box, owner: Row, rows: Rows, fire: c.Token, first: tuple[int, i
         tokens[row.id] = (1 << kind, row.text("name"))
         if group := row.text("group", "").strip().casefold():
             tokens[group] = (tokens.get(group, (0, ""))[0] | 1 << kind, group.capitalize())
+    for row in rows["enemy"]:
+        if row.id in COMMON_ENEMIES or row.id in GROUPS:
+            raise row.error(f"effects already use the word {row.id!r}; give the enemy another id")
     enemies = {r.id: (1 << kind, r.text("name")) for kind, r in enumerate(rows["enemy"], first[0])}
     sides: dict[str, tuple[int, str]] = {}
     for card, row in enumerate(rows["discovery"]):

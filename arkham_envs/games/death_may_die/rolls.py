@@ -87,8 +87,8 @@ def bonus_dice(state: DeathState, roller: i64, purpose: i64) -> i64:
 def usual_rerolls(state: DeathState, roller: i64, purpose: i64) -> i64:
     """The free rerolls that cards and skills give to every roll of a kind."""
     free: i64 = 3 if state.power(roller, LUCKY) == TOP_LEVEL else 0
-    if purpose in (DEFENCE, BURNING):
-        free += min(state.level(roller, TOUGHNESS), 1)
+    if purpose in (DEFENCE, BURNING) and state.level(roller, TOUGHNESS) == 1:
+        free += 1  # the higher levels prevent harm instead
     sides = 0 if purpose == PERIL else state.held[roller]
     while sides:
         free += state.side(lowest(sides)).rerolls[purpose]
