@@ -28,6 +28,8 @@ from arkham_envs.games.death_may_die.selectors import (
     OTHERS,
     PER_SUCCESS,
     SUCCESSES,
+    TOKEN_HERE,
+    AllOf,
     Amount,
     At,
     Test,
@@ -96,7 +98,10 @@ def worth(prices: Prices, effect: Step[Any], here: i64, successes: i64) -> float
     if isinstance(effect, effects.Remove):
         points = _amount(state, effect.amount, prices.you, successes)
         removed = min(points, state.tokens[here * TOKENS + effect.kind])
-        return style.embers * float(removed) if effect.kind == FIRE else 0.0
+        value = style.embers if effect.kind == FIRE else 0.0
+        return (style.objective if _in_the_way(state, effect.kind, here) else value) * float(
+            removed
+        )
     if isinstance(effect, effects.Gain):
         return prices.token() if effect.kinds & state.content.tradable else -style.curse
     if isinstance(effect, effects.Affect):
@@ -112,6 +117,25 @@ def worth(prices: Prices, effect: Step[Any], here: i64, successes: i64) -> float
                 value = max(value, worth(prices, branch, here, successes))
         return value
     return _lesser(prices, effect, here, successes)
+
+
+def _barring(condition: Step[Any], negated: bool) -> i64:
+    """The set of tokens that a condition needs to be absent."""
+    tokens: i64 = 0
+    if isinstance(condition, AllOf):
+        for part in condition.conditions:
+            tokens |= _barring(part, negated != condition.negated)
+    elif negated and isinstance(condition, Test) and condition.test == TOKEN_HERE:
+        tokens = condition.value
+    return tokens
+
+
+def _in_the_way(state: DeathState, kind: i64, here: i64) -> bool:
+    """Whether a token keeps an episode action from the objective here."""
+    tokens: i64 = 0
+    for action in state.content.episode.actions:
+        tokens |= _barring(action.requires, False)
+    return has(tokens, kind) and not state.disrupted and state.objective_in(here) != NONE
 
 
 def _demolition(prices: Prices, here: i64, wounds: i64) -> float:

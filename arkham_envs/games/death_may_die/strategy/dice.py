@@ -6,12 +6,14 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, lowest
 from arkham_envs.core.steps import Step
+from arkham_envs.games.death_may_die.acting import actions_left
 from arkham_envs.games.death_may_die.choices import DONE, REROLL
-from arkham_envs.games.death_may_die.combat import SAVAGE_WOUNDS
+from arkham_envs.games.death_may_die.combat import SAVAGE_WOUNDS, enemy_dice
 from arkham_envs.games.death_may_die.components import (
     ARCANE,
     ATTACK,
     BRAWLING,
+    DEFENCE,
     EPISODE,
     GREEN,
     HIGH_STRUNG,
@@ -59,11 +61,20 @@ class Roll:
         self.own = state.purpose == ATTACK or state.purpose == EPISODE
         self.armour = prices.armour(not self.own and state.purpose != PERIL)
         self.outcome = _outcome(state)
+        self.later: i64 = 0  # wounds to expect from the attackers still to come
+        if state.purpose == DEFENCE and prices.you == state.active:
+            figures, hits = state.enemies_in[state.space[prices.you]] & ~state.attacked, 0.5
+            while figures:
+                black, green = enemy_dice(state, lowest(figures))
+                hits += prices.hits(black + green)
+                figures &= figures - 1
+            self.later = i64(int(hits))
 
     def yields(self, successes: i64) -> float:
         prices, state = self.prices, self.state
         if not self.own:
-            return -prices.wounds(max(successes - self.armour, 0))
+            wounds = max(successes - self.armour, 0)
+            return -0.5 * (prices.wounds(wounds) + prices.wounds(wounds + self.later))
         if state.purpose == EPISODE:
             # One success short of a test is worth something while rerolls remain.
             now = worth(prices, self.outcome, state.here(), successes)
@@ -101,6 +112,10 @@ class Roll:
         tentacles = showing(state, TENTACLE)
         free = state.free_rerolls or luck_left(state, prices.you)
         price = 0.01 if free else prices.style.reroll * prices.stress(1)
+        if not free and self.own:
+            # Stress is wanted for the fight, all the more with no action left to Rest.
+            danger = min(prices.wounds(2), 5.0) * (0.4 if actions_left(state) else 1.0)
+            price += prices.style.caution * danger
         if not free and self.own and state.level(prices.you, ARCANE) >= 3:
             # The signs on the table will heal some of it at once.
             price *= 0.3 if signs > state.stress[prices.you] else 1.0

@@ -3,7 +3,6 @@
 A roll has two results in a plan: it reaches what it needs, or it falls short by the usual amount.
 """
 
-import math
 from typing import Final, final
 
 from librt.vecs import vec
@@ -14,13 +13,13 @@ from arkham_envs.games.death_may_die.acting import REST_POINTS, actions_left, ha
 from arkham_envs.games.death_may_die.combat import (
     SAVAGE_WOUNDS,
     attack_dice,
-    enemy_dice,
     has_free_attack,
 )
 from arkham_envs.games.death_may_die.components import (
     ARCANE,
     ATTACK,
     BRAWLING,
+    CULTIST,
     ELDER_ONE,
     EPISODE,
     FIRE,
@@ -32,18 +31,16 @@ from arkham_envs.games.death_may_die.components import (
     STAGES,
     TOKENS,
     TOP_LEVEL,
-    TYPES,
 )
 from arkham_envs.games.death_may_die.rolls import OWN_DICE, bonus_dice, luck_left, usual_rerolls
 from arkham_envs.games.death_may_die.running import run_length, sneaks
-from arkham_envs.games.death_may_die.state import ACTING, MYTHOS_PHASE
-from arkham_envs.games.death_may_die.strategy.appraisal import HURTS_OTHERS, traits
+from arkham_envs.games.death_may_die.state import ACTING
 from arkham_envs.games.death_may_die.strategy.dice import mean_successes
+from arkham_envs.games.death_may_die.strategy.outlook import HEALTHS, Outlook
 from arkham_envs.games.death_may_die.strategy.prices import Prices
-from arkham_envs.games.death_may_die.strategy.survey import Route, Survey
+from arkham_envs.games.death_may_die.strategy.survey import NO_TASK, Route, Survey
 
 NEVER: Final = -1e9
-HEALTHS: Final = 12  # more health than this is priced alike
 DEEDS: Final = 3  # the most that a plan looks ahead
 
 
@@ -60,10 +57,8 @@ class Planner:
         self.state = state
         self.style = prices.style
         self.survey = Survey(prices)
-        self.frailty = vec[float]([prices.frailty(health) for health in range(i64(HEALTHS + 2))])
-        self.weigh_enemies()
+        self.outlook = Outlook(prices)
         self.weigh_rolls()
-        self.weigh_spaces()
         self.routes: list[Route] = []
         self.first_step: i64 = NONE  # of the best journey
         # The position in the plan, which the search changes and puts back.
@@ -71,6 +66,7 @@ class Planner:
         self.crowd: i64 = state.enemies_in[self.space]
         self.gone: i64 = 0  # enemies that are no longer where the map shows them
         self.done: i64 = 0  # the set of spaces whose goal is reached
+        self.remains: i64 = 0  # the set of spaces where the plan has left something to loot
         self.fire: i64 = state.carried[you * TOKENS + FIRE]
         self.wounds: i64 = state.wounds[you]
         self.stress: i64 = state.stress[you]
@@ -83,19 +79,6 @@ class Planner:
         self.left: i64 = actions_left(state) if acting else 0
         self.free_run: i64 = 1 if acting and has_free_run(state) else 0
         self.free_shot: i64 = 1 if acting and has_free_attack(state) else 0
-
-    def weigh_enemies(self) -> None:
-        state, prices = self.state, self.prices
-        self.hits = vec[float]([0.0] * TYPES)
-        self.dread = vec[float]([0.0] * TYPES)  # the cost of an attack's tentacles
-        point = min(prices.sanity(1), 0.4 * prices.death)
-        self.tentacle = point / 3.0 * (0.3 if prices.armour(True) else 1.0)
-        for kind in range(i64(TYPES)):
-            figures = state.content.figures_of[kind] & state.on_map
-            if figures:
-                black, green = enemy_dice(state, lowest(figures))
-                self.hits[kind] = prices.hits(black + green)
-                self.dread[kind] = self.tentacle * float(black)
 
     def weigh_rolls(self) -> None:
         state, prices, you = self.state, self.prices, self.prices.you
@@ -111,88 +94,39 @@ class Planner:
         self.toll = 0.44 * prices.sanity(1 - saved) + 0.26 * prices.sanity(2 - saved)
         self.desperate = state.madness[you] + 1 == state.content.last_sanity
         self.exertion: i64 = 0 if state.level(you, ARCANE) >= 3 else 1
-
-    def weigh_spaces(self) -> None:
-        state, style, you = self.state, self.style, self.prices.you
-        episode, level = state.content.episode, state.level(you, MARKSMAN)
-        reach = 2 if level >= 3 else min(level, 1)
-        self.in_range = vec[i64]([0] * episode.spaces)
-        self.lurking = vec[float]([0.0] * episode.spaces)  # wounds that Mythos may bring
-        self.comfort = vec[float]([0.0] * episode.spaces)
-        mythos = state.phase < MYTHOS_PHASE
-        for space in range(episode.spaces):
-            self.comfort[space] = -style.embers * float(state.tokens[space * TOKENS + FIRE])
-            enemies = state.enemies_in[space]
-            threat = style.lurking * self.threat(enemies) if mythos else 0.0
-            for other in range(episode.spaces if enemies else 0):
-                distance = episode.distance(space, other)
-                self.in_range[other] |= enemies & state.woundable() if 0 < distance <= reach else 0
-                self.lurking[other] += threat if distance == 1 else 0.0
-        for gate in episode.gates:
-            self.lurking[gate] += style.gate if mythos else 0.0
-        for other in range(state.places):
-            if other != you and state.lives(other) and (self.violent(you) or self.violent(other)):
-                self.comfort[state.space[other]] -= style.company
-
-    def violent(self, investigator: i64) -> bool:
-        card = self.state.content.insanities[self.state.insanity[investigator]]
-        return traits(self.state, card.effect) & HURTS_OTHERS != 0
-
-    def threat(self, figures: i64) -> float:
-        hits = 0.0
-        while figures:
-            hits += self.hits[self.state.content.type_of[lowest(figures)]]
-            figures &= figures - 1
-        return hits
+        self.marksman = state.level(you, MARKSMAN)
 
     def worst(self, figures: i64) -> i64:
         worst, most = lowest(figures), 0.0
         while figures:
-            hits = self.hits[self.state.content.type_of[lowest(figures)]]
+            hits = self.outlook.hits[self.state.content.type_of[lowest(figures)]]
             if hits > most:
                 worst, most = lowest(figures), hits
             figures &= figures - 1
         return worst
 
-    # The end of the turn
-
-    def risk(self, health: float) -> float:
-        if health <= 0.0:
-            return self.frailty[0] * (1.0 - 0.05 * health)
-        health = min(health, float(HEALTHS))
-        whole = i64(int(health))
-        part = health - float(whole)
-        return (1.0 - part) * self.frailty[whole] + part * self.frailty[whole + 1]
-
     def end(self) -> float:
-        state, style, space = self.state, self.style, self.space
-        value = self.comfort[space] - self.prices.tension(self.stress)
-        if not (state.disrupted and has(self.crowd, ELDER_ONE)):
-            value += self.survey.pull(space, self.done)
-        hits, figures = self.lurking[space], self.crowd
-        if self.fire:
-            hits += self.prices.hits(self.fire)
-            value -= self.tentacle * float(self.fire)
-        if figures == 0 and state.discovery_deck:
-            value += style.discovery * (1.0 if self.stress <= 2 else 0.5)
-        while figures:
-            kind = state.content.type_of[lowest(figures)]
-            hits += self.hits[kind]
-            value -= self.dread[kind] + style.crowd
-            figures &= figures - 1
-        health = float(self.prices.vigour - self.wounds)
-        if hits == 0.0:
-            return value - self.risk(health)
-        spread = style.spread * math.sqrt(hits)
-        guard = style.guard * float(MOST_STRESS - self.stress)
-        bad = self.risk(health - max(hits + spread - guard, 0.5 * hits))
-        return value - 0.5 * (bad + self.risk(health - max(hits - spread, 0.0)))
+        """The worth of ending the turn in the position."""
+        space, crowd = self.space, self.crowd
+        value = self.outlook.value(space, crowd, self.gone, self.fire, self.wounds, self.stress)
+        if self.state.disrupted and has(crowd, ELDER_ONE):
+            return value
+        return value + self.survey.pull(space, self.done)
+
+    def spare(self) -> float:
+        """The worth of the actions that the plan leaves, which may yet go on a second journey."""
+        value = self.style.spare_action * float(self.left)
+        if self.travelled and self.deeds and self.left and self.crowd == 0:
+            most = self.style.step * float(3 * self.left)
+            way = min(-self.survey.pull(self.space, self.done), most)
+            value += self.style.onward * max(way, 0.0)
+        return value
 
     # Actions
 
     def best(self) -> float:
         """The worth of the best plan from the position."""
-        value = self.end() + self.style.spare_action * float(self.left)
+        value = self.end() + self.spare()
         if self.deeds < DEEDS and self.left + self.free_shot:
             value = max(value, self.attack(self.targets()))
             if self.left:
@@ -218,8 +152,10 @@ class Planner:
         return cost
 
     def targets(self) -> i64:
-        distant = self.in_range[self.space] & ~self.gone & ~self.crowd
-        return distant | self.crowd & self.state.woundable() if self.left else distant
+        outlook, woundable = self.outlook, self.state.woundable()
+        around = outlook.near if self.marksman >= 3 else outlook.beside
+        distant = around[self.space] & ~self.gone & ~self.crowd if self.marksman else 0
+        return (distant | self.crowd if self.left else distant) & woundable
 
     def strength(self, figure: i64) -> float:
         close = has(self.crowd, figure)
@@ -242,7 +178,9 @@ class Planner:
             figures &= figures - 1
             value = self.prices.kill(figure) + self.prices.dent(figure) * self.health(figure)
             if has(self.crowd, figure):
-                value += self.style.crowd + 2.0 * self.hits[self.state.content.type_of[figure]]
+                value += (
+                    self.style.crowd + 2.0 * self.outlook.hits[self.state.content.type_of[figure]]
+                )
             value *= 0.1 + chance(self.strength(figure), self.health(figure))
             if value > best_value:
                 best, best_value = figure, value
@@ -256,7 +194,7 @@ class Planner:
     def strike(self, figure: i64) -> float:
         prices = self.prices
         crowd, gone, done, stress = self.crowd, self.gone, self.done, self.stress
-        dented, dents = self.dented, self.dents
+        dented, dents, remains = self.dented, self.dents, self.remains
         free = 0 if has(crowd, figure) else self.free_shot
         mean, health, value = self.strength(figure), self.health(figure), -self.roll_cost()
         odds, dent = chance(mean, health), prices.dent(figure)
@@ -274,11 +212,14 @@ class Planner:
                 gain += self.sweep(mean, health)
             if figure == ELDER_ONE:
                 self.done = -1
+            elif self.state.content.type_of[figure] == CULTIST:
+                there = self.space if has(crowd, figure) else self.state.enemy_space[figure]
+                self.remains |= bit(there)
             won = figure == ELDER_ONE and self.state.stage == STAGES - 1
             value += odds * (gain if won else gain + self.after(1 - free))
         self.free_shot += free
         self.crowd, self.gone, self.done, self.stress = crowd, gone, done, stress
-        self.dented, self.dents = dented, dents
+        self.dented, self.dents, self.remains = dented, dents, remains
         return value
 
     def sweep(self, mean: float, spent: float) -> float:
@@ -298,7 +239,10 @@ class Planner:
 
     def task(self) -> float:
         task, done, work, stress = self.survey.tasks[self.space], self.done, self.work, self.stress
-        if task.action == NONE or has(done, self.space) or (task.safe and self.crowd):
+        remains = self.remains
+        if task.action == NONE or has(done, self.space):
+            task = self.survey.loot if has(remains, self.space) else NO_TASK
+        if task.action == NONE or (task.safe and self.crowd):
             return NEVER
         odds, value = 1.0, 0.0
         if task.need:
@@ -312,9 +256,12 @@ class Planner:
                 self.work += gained
                 value += (1.0 - odds) * (task.partial * gained + self.after(1))
         if odds > 0.0:
-            self.done |= bit(self.space)
+            if task is self.survey.loot:
+                self.remains &= ~bit(self.space)
+            else:
+                self.done |= bit(self.space)
             value += odds * (task.worth - task.partial * work + self.after(1))
-        self.done, self.work, self.stress = done, work, stress
+        self.done, self.work, self.stress, self.remains = done, work, stress, remains
         return value
 
     def trade(self) -> float:
@@ -334,7 +281,11 @@ class Planner:
             return NEVER
         for _ in range(REST_POINTS):
             health = min(prices.vigour - self.wounds, HEALTHS)
-            cure = self.frailty[health] - self.frailty[health + 1] if self.wounds else NEVER
+            cure = (
+                self.outlook.frailty[health] - self.outlook.frailty[health + 1]
+                if self.wounds
+                else NEVER
+            )
             if self.stress and prices.tension(self.stress) - prices.tension(self.stress - 1) > cure:
                 self.stress -= 1
             elif self.wounds:
@@ -358,7 +309,9 @@ class Planner:
             at += 1
             fire = last.fire + state.tokens[last.space * TOKENS + FIRE]
             followers = last.followers | (state.enemies_in[last.space] if last.steps else 0)
-            cost = self.threat(followers) + 0.3 * float(count(followers)) + 0.4 * float(fire)
+            cost = (
+                self.outlook.threat(followers) + 0.3 * float(count(followers)) + 0.4 * float(fire)
+            )
             spaces = episode.neighbours[last.space]
             while spaces:
                 space = lowest(spaces)
@@ -391,7 +344,7 @@ class Planner:
             self.crowd = followers | state.enemies_in[route.space] & ~gone
             self.left = left - max(runs - self.free_run, 0)
             value = self.best() - 0.001 * float(route.steps)
-            value += self.style.scout if has(self.survey.unseen, route.space) else 0.0
+            value += self.survey.scouting[route.space] * (1.0 if self.left else 0.5)
             if value > best:
                 best, first_step = value, route.first
         self.space, self.crowd, self.fire, self.work = space, crowd, fire, work

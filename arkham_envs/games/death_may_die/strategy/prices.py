@@ -24,6 +24,7 @@ from arkham_envs.games.death_may_die.harm import companions, revivals_left
 from arkham_envs.games.death_may_die.state import DeathState
 from arkham_envs.games.death_may_die.strategy.style import Style
 
+UNKNOWN: Final = -1.0
 REVIVAL: Final = 4  # health
 OVERKILL: Final = 0.2  # of a death, so that a reroll that only brings safety nearer still gains
 
@@ -45,6 +46,7 @@ class Prices:
             self.vigour += state.side(side).health - state.companion_wounds[side >> 1]
             sides &= sides - 1
         self.health: i64 = self.vigour - state.wounds[you]
+        self.token_worth = UNKNOWN
 
     def frailty(self, health: i64) -> float:
         """The cost of having so little health left."""
@@ -81,7 +83,7 @@ class Prices:
             elif left <= 7:
                 cost += style.sanity_late
             else:
-                cost += style.sanity_middle if left <= 11 else style.sanity_early
+                cost += style.sanity_middle if left <= 11 else style.sanity_early - style.growth
             if has(content.thresholds, madness):
                 break
         return cost
@@ -147,12 +149,17 @@ class Prices:
 
     def token(self) -> float:
         """What one more token that pays for objectives is worth."""
+        if self.token_worth == UNKNOWN:
+            self.token_worth = self.weigh_token()
+        return self.token_worth
+
+    def weigh_token(self) -> float:
         state = self.state
         if state.disrupted:
             return 0.0
         worth = self.style.token * self.haste
         if best_odds(state, bit(self.you)) < 1.0:
-            return worth
+            return worth * self.style.pooled if best_odds(state, state.alive) == 1.0 else worth
         last = state.objectives_done() + 1 >= state.content.episode.to_disrupt
         return 0.0 if last else worth * self.style.surplus
 

@@ -67,7 +67,8 @@ class Survey:
         self.tasks = [NO_TASK] * spaces
         self.meetings: i64 = 0  # the set of spaces where pooling tokens would help
         self.pooling = 0.0
-        self.unseen: i64 = 0  # the set of spaces where entering turns up an objective
+        self.scouting = vec[float]([0.0] * spaces)  # the worth of turning up the objective there
+        self.loot = NO_TASK  # what a dead Cultist would allow
         # For each space, the pull of its nearest goal and of the next, for when that one is done.
         idle = -prices.style.step * IDLE_STEPS
         self.goal = vec[i64]([NONE] * spaces)
@@ -115,6 +116,10 @@ class Survey:
             action = episode.actions[index]
             does = traits(state, action.effect)
             every |= does
+            if does & EARNS and does & ROLLS and episode.cultist_killed is not NOTHING:
+                full = worth(prices, action.effect, episode.start, MOST_SUCCESSES)
+                self.loot = Task(index, full, needs_safety(action.requires))
+                self.measure(self.loot, action.effect, episode.start)
             for space in range(episode.spaces):
                 if not holds_once_safe(state, action.requires, space):
                     continue
@@ -127,11 +132,16 @@ class Survey:
                 if does & BUYS:
                     self.lure(space, style.pay_lure, False)
                 elif does & EARNS:
-                    self.lure(space, style.loot_lure, True)
+                    self.lure(space, style.loot_lure + self.glut(), True)
                 elif full >= style.objective_wound and not state.disrupted:
                     self.lure(space, 0.0, True)
         if every & BUYS and not state.disrupted:
             self.find_purchases(every & EARNS != 0)
+
+    def glut(self) -> float:
+        """How much less tokens lure one who hardly needs them."""
+        style = self.prices.style
+        return style.glut * (self.prices.token() - style.token * self.prices.haste)
 
     def measure(self, task: Task, effect: Step[Any], space: i64) -> None:
         for successes in range(i64(1), i64(MOST_SUCCESSES + 1)):
@@ -151,12 +161,13 @@ class Survey:
             if state.back[objective] == NONE and episode.flips_on_entry:
                 space = episode.objective_spaces[objective]
                 chance = odds(state, bit(you), objective)
-                self.unseen |= bit(space)
+                self.scouting[space] = style.scout + style.hope * chance
                 self.lure(space, style.pay_lure * chance - 2.0 * style.step, chance == 0.0)
         if earns and episode.cultist_killed is not NOTHING and self.prices.token() > 0.0:
+            glut = self.glut()
             for space in range(episode.spaces):
                 if state.enemies_in[space] & state.content.figures_of[CULTIST]:
-                    self.lure(space, style.hunt_lure, True)
+                    self.lure(space, style.hunt_lure + glut, True)
         for other in range(state.places):
             gain = pooling_gain(state, you, other) if other != you else 0.0
             if gain > 0.0:
