@@ -189,3 +189,9 @@ def test_a_new_episode_needs_only_rows_and_joins_either_elder_one(tmp_path):
     for elder_one in ids("elder_one"):
         table = Table(load(content=folder, episode="cellar", elder_one=elder_one).new(0))
         assert table.play("episode_action 1").end_turn()["stage", "eo"] == (2, [1])
+
+
+def test_the_second_stage_acts_at_the_end_of_the_turn_that_summons_it(tmp_path):
+    folder = pack(tmp_path, row("stage.cthulhu_2", turn_end={"stress": 1}))
+    table = arrange(content=folder, disrupted=True).end_turn()
+    check(table, stage=2, eo=[1], rlyeh=[1], stress=1)
