@@ -84,11 +84,13 @@ def _summary(config: Config, outcome: Outcome) -> str:
     lines = [f"{verb} {outcome.steps:,} decisions in {outcome.seconds / 60:.1f} minutes.", ""]
     if outcome.results:
         lines.append(
-            f"Win rate over {config.eval_games:,} evaluation games, with its 95% interval:"
+            f"Win rate over {config.eval_games:,} evaluation games, with its 95% interval, "
+            "and the mean progress score:"
         )
         for name, result in outcome.results.items():
             low, high = result.interval
-            lines.append(f"  {name:<10}{result.win_rate:6.1%}  ({low:.1%} to {high:.1%})")
+            rate = f"{result.win_rate:6.1%}  ({low:.1%} to {high:.1%})"
+            lines.append(f"  {name:<10}{rate:<28}progress {result.progress:.3f}")
         lines.append("")
     lines += [f"Checkpoint:     {folder.checkpoint}", f"Learning curve: {folder.curve}"]
     if outcome.interrupted:

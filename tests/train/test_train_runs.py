@@ -80,6 +80,7 @@ def test_the_command_ends_with_the_win_rates_and_the_paths(tmp_path, monkeypatch
         result = arkham_agents.evaluate(game, team, games=3)
         line = next(line for line in printed.splitlines() if line.startswith(f"  {label}"))
         assert f"{result.win_rate:.1%}" in line and f"{result.interval[1]:.1%}" in line
+        assert line.endswith(f"progress {result.progress:.3f}")
     assert f"{out.name}/checkpoint.safetensors" in printed and f"{out.name}/curve.png" in printed
     assert (out / "curve.png").read_bytes().startswith(b"\x89PNG")
     assert load_config("final_hour", out / "config.toml").options["players"] == 3
