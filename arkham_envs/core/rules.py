@@ -55,6 +55,10 @@ class Rules(Generic[S]):
         """The scripted player, with any of its settings changed."""
         raise NotImplementedError
 
+    def role(self, state: S, seat: i64) -> str:
+        """The side that a seat knows itself to be on now, in a game with `roles`."""
+        return ""
+
     def progress(self, state: S) -> float:
         """A graded score from 0 to 1, which is 1 exactly when the team has won."""
         raise NotImplementedError

@@ -28,6 +28,7 @@ class GameSpec:
     outcomes: Mapping[str, str]  # each ending and what it means
     grid: tuple[Mapping[str, Any], ...]  # option sets that cover the game, for shared tests
     cooperative: bool = True
+    roles: tuple[str, ...] = ()  # the sides that a seat can be on, if there are several
 
     @cached_property
     def layout_hash(self) -> str:

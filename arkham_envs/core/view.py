@@ -37,6 +37,10 @@ class View:
         """Sorted action ids: only `wait` for an idle or finished seat."""
         return self._state.legal_actions() if self.deciding else [WAIT]
 
+    def role(self) -> str:
+        """This seat's side, in a game with roles. It can change during a game."""
+        return self.game.rules.role(self._current(), self.seat)
+
     def tensor(self) -> NDArray[np.uint8]:
         cells = vec[u8]([0] * self.game.observation_size)
         self.game.rules.observe(self._current(), self.seat, cells, 0)
