@@ -14,6 +14,7 @@ from arkham_envs.core.errors import FormatError
 from arkham_envs.core.files import digest
 from arkham_envs.core.part import Part
 from arkham_envs.core.stamp import check_format, check_game, stamp
+from arkham_envs.core.steps import NOTHING
 
 if TYPE_CHECKING:
     from arkham_envs.core.game import Game
@@ -117,4 +118,6 @@ def _decode(value: Any, parts: dict[str, type[Part]]) -> Any:
     ((kind, body),) = value.items()
     if kind == "vec":
         return vec[i64](body)
+    if (kind, body) == ("Sequence", {"steps": []}):
+        return NOTHING
     return parts[kind](**{name: _decode(item, parts) for name, item in body.items()})

@@ -6,7 +6,7 @@ its legal actions again. Work that is left over is pushed as a new step.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Generic, TypeVar, final
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64, mypyc_attr
@@ -125,6 +125,9 @@ class Sequence(Step[S]):
 
     def words(self) -> str:
         return ", then ".join([step.words() for step in self.steps]) or "nothing"
+
+
+NOTHING: Final[Step[Any]] = Sequence([])  # rules may compare with `is`: loading keeps it single
 
 
 @final

@@ -8,11 +8,12 @@ from typing import Any, Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from arkham_envs.core import steps
 from arkham_envs.core.piles import bit, zeros
-from arkham_envs.core.steps import Sequence, Step
+from arkham_envs.core.steps import Step
 
 NONE: Final = -1
-NOTHING: Final[Step[Any]] = Sequence([])
+NOTHING: Final[Step[Any]] = steps.NOTHING
 
 TEAM: Final = 5
 SPACES: Final = 20

@@ -1,0 +1,429 @@
+"""What an effect can refer to: places, figures, amounts and conditions."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from arkham_envs.core.part import Part
+from arkham_envs.core.piles import bit, count, has, lowest
+from arkham_envs.core.steps import Legal, Step
+from arkham_envs.games.unfathomable.choices import (
+    DEEP_ONE_AT,
+    PASS,
+    PASSENGER_AT,
+    SPACE,
+    Effect,
+    can,
+    can_as,
+)
+from arkham_envs.games.unfathomable.components import ALL_ITEMS, CAPTAIN, KEEPER, NOTHING
+from arkham_envs.games.unfathomable.ship import (
+    BRIDGE,
+    BRIG,
+    D1,
+    DECK,
+    DEEP_ONE,
+    FIGURES,
+    NEIGHBOURS,
+    NONE,
+    PASSENGER,
+    ROOMS,
+    SEATS,
+    SHIP,
+    SPACES,
+    inward,
+    nearest_room,
+    outward,
+)
+from arkham_envs.games.unfathomable.state import ShipState
+
+# Places that depend on the position, as members of a set beside the spaces themselves.
+RELATIVE_PLACES: Final = (
+    "here", "yours", "there", "adjacent", "outward", "inward", "stern", "nearest_room",
+    "last_damaged", "lookouts", "threatened", "undamaged",
+)  # fmt: skip
+
+
+def _one(space: i64) -> i64:
+    return 0 if space == NONE else bit(space)
+
+
+def _relative(state: ShipState, place: i64) -> i64:
+    here = state.here()
+    if place < 3:
+        return _one(
+            here if place == 0 else state.position[state.you] if place == 1 else state.there
+        )
+    if place < 5:
+        return NEIGHBOURS[here] if place == 3 else outward(here)
+    if place < 7:
+        return 0 if here >= BRIDGE else bit(inward(here) if place == 5 else 6 + here % 2)
+    if place == 7:
+        room = inward(inward(here) if here < D1 else here) if here < BRIDGE else here
+        return _one(nearest_room(room, ROOMS))
+    if place == 8 or place == 11:
+        return _one(state.last_damaged) if place == 8 else ROOMS & ~state.damaged
+    found: i64 = 0
+    for space in range(i64(SPACES)):
+        if place == 9 and has(DECK, space):
+            found |= bit(space) if state.passengers[space] + state.passengers[space - D1] else 0
+        elif place == 10 and has(SHIP, space):
+            found |= bit(space) if state.present[space] & state.enemies_of(state.you) else 0
+    return found
+
+
+@final
+class Where(Part):
+    """The union of some places, less those outside `within`."""
+
+    def __init__(self, places: i64, within: i64, text: str) -> None:
+        self.places = places
+        self.within = within
+        self.text = text
+
+    def of(self, state: ShipState) -> i64:
+        found, relative = self.places & (bit(SPACES) - 1), self.places >> SPACES
+        while relative:
+            found |= _relative(state, lowest(relative))
+            relative &= relative - 1
+        return found & self.within
+
+
+# Figures that depend on the position, as members of a set beside the fixed ones.
+RELATIVE_FIGURES: Final = (
+    "you", "target", "humans", "enemies", "captain", "keeper", "current", "most_cards",
+    "fewest_cards",
+)  # fmt: skip
+
+
+def _figures(state: ShipState, group: i64) -> i64:
+    if group < 4:
+        if group < 2:
+            return _one(state.you if group == 0 else state.target)
+        return state.humans() if group == 2 else state.enemies_of(state.you)
+    if group < 7:
+        return bit(state.current if group == 6 else state.titles[CAPTAIN if group == 4 else KEEPER])
+    found, best = i64(0), i64(-999)
+    for seat in range(state.places):
+        size = state.hands[seat].size() * (1 if group == 7 else -1)
+        if has(state.humans(), seat) and size >= best:
+            found, best = bit(seat) | (found if size == best else 0), size
+    return found
+
+
+@final
+class Who(Part):
+    def __init__(self, figures: i64, others: bool, free: bool, text: str) -> None:
+        self.figures = figures
+        self.others = others
+        self.free = free
+        self.text = text
+
+    def of(self, state: ShipState) -> i64:
+        found, relative = self.figures & (bit(FIGURES) - 1), self.figures >> FIGURES
+        while relative:
+            found |= _figures(state, lowest(relative))
+            relative &= relative - 1
+        found &= ~bit(state.you) if self.others else -1
+        return found & ~state.present[BRIG] if self.free else found
+
+
+# Amounts that depend on the position are numbered from COUNTED up.
+COUNTED: Final = 1000
+AMOUNT_WORDS: Final = {
+    "result": "that number",
+    "half_result": "half that number",
+    "items": "your number of items",
+    "improvements": "your number of improvements",
+    "deck_passengers": "the number of passengers on deck",
+}
+EVERY: Final = 999
+
+
+def amount_of(state: ShipState, amount: i64) -> i64:
+    if amount < COUNTED:
+        return amount
+    if amount < COUNTED + 2:
+        return state.result if amount == COUNTED else state.result // 2
+    if amount < COUNTED + 4:
+        counted = ALL_ITEMS if amount == COUNTED + 2 else state.content.improvements
+        return count(state.held[state.you] & counted)
+    number: i64 = 0
+    for space in range(i64(D1), i64(BRIDGE)):
+        number += state.passengers[space]
+    return number
+
+
+def amount_words(amount: i64) -> str:
+    return str(amount) if amount < COUNTED else list(AMOUNT_WORDS.values())[amount - COUNTED]
+
+
+@final
+class OnFigure(Step[ShipState]):
+    def __init__(self, figure: i64, space: i64, effect: Step[Any]) -> None:
+        self.figure = figure
+        self.space = space
+        self.effect = effect
+
+    def run(self, state: ShipState) -> None:
+        counted = self.figure in (DEEP_ONE, PASSENGER)
+        space = self.space if counted else state.position[self.figure]
+        if space != NONE and state.count_at(self.figure, space):
+            state.push(state.frame(self.effect).on(self.figure, space))
+
+
+@final
+class Select(Effect):
+    """Resolve an effect for some figures, each as "target" with its space as "here".
+
+    It is for EVERY figure that fits, or for a number that `you` pick one at a time. `then` follows,
+    with the result being how many they were.
+    """
+
+    def __init__(
+        self, who: Who, where: Where, number: i64, optional: bool, effect: Step[Any],
+        then: Step[Any], ask: i64, done: i64 = 0, taken: i64 = 0,
+    ) -> None:  # fmt: skip
+        self.who = who
+        self.where = where
+        self.number = number
+        self.optional = optional
+        self.effect = effect
+        self.then = then
+        self.ask = ask
+        self.done = done
+        self.taken = taken  # the set of figures that cannot be picked again
+
+    def fitting(self, state: ShipState, figures: i64, space: i64) -> i64:
+        """Those of a set of figures in a space on which the effect would do anything."""
+        figures &= state.present[space]
+        found: i64 = 0
+        while figures:
+            figure = lowest(figures)
+            figures &= figures - 1
+            at = space if figure in (DEEP_ONE, PASSENGER) else state.position[figure]
+            if can_as(self.effect, state, state.you, at, state.there, figure, False):
+                found |= bit(figure)
+        return found
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        figures, spaces = self.who.of(state), self.where.of(state)
+        while spaces:
+            if state.present[lowest(spaces)] & figures and self.fitting(
+                state, figures, lowest(spaces)
+            ):
+                return True
+            spaces &= spaces - 1
+        return False
+
+    def run(self, state: ShipState) -> None:
+        if self.number == EVERY and not self.optional:
+            self.for_every(state)
+        elif self.done < amount_of(state, self.number):
+            state.ask(self)
+        else:
+            self.choose(state, PASS)
+
+    def for_every(self, state: ShipState) -> None:
+        """Characters go first, clockwise from the current player."""
+        figures, spaces = self.who.of(state), self.where.of(state)
+        steps: list[OnFigure] = []
+        singles: i64 = 0
+        while spaces:
+            space = lowest(spaces)
+            spaces &= spaces - 1
+            found = self.fitting(state, figures, space)
+            singles |= found & ~(bit(DEEP_ONE) | bit(PASSENGER))
+            for figure in range(i64(DEEP_ONE), i64(PASSENGER + 1)):
+                for _ in range(state.count_at(figure, space) if has(found, figure) else 0):
+                    steps.append(OnFigure(figure, space, self.effect))
+        if self.then is not NOTHING:
+            state.push(state.frame(self.then).with_result(len(steps) + count(singles)))
+        for figure in range(i64(FIGURES - 1), i64(PASSENGER), -1):
+            if has(singles, figure):
+                state.push(OnFigure(figure, NONE, self.effect))
+        while steps:
+            state.push(steps.pop())
+        for place in range(state.places - 1, -1, -1):
+            if has(singles, state.clockwise(state.current, place)):
+                state.push(OnFigure(state.clockwise(state.current, place), NONE, self.effect))
+
+    def topic(self) -> i64:
+        return self.ask
+
+    def amount(self) -> i64:
+        return self.number - self.done if self.number < EVERY else 0
+
+    def options(self, state: ShipState, legal: Legal) -> None:
+        figures, spaces = self.who.of(state) & ~self.taken, self.where.of(state)
+        while spaces:
+            space = lowest(spaces)
+            spaces &= spaces - 1
+            found = self.fitting(state, figures, space)
+            if has(found, DEEP_ONE):
+                legal.add(DEEP_ONE_AT + space)
+            if has(found, PASSENGER):
+                legal.add(PASSENGER_AT + space)
+            if found:
+                self.add_figures(state, legal, found & ~(bit(DEEP_ONE) | bit(PASSENGER)))
+        if self.optional or legal.size == 0:
+            legal.add(PASS)
+
+    def choose(self, state: ShipState, action: i64) -> None:
+        if action == PASS:
+            state.push(state.frame(self.then).with_result(self.done))
+            return
+        taken, space = self.taken, i64(NONE)
+        if action < DEEP_ONE_AT:
+            figure = self.figure(state, action)
+            taken |= bit(figure)
+        else:
+            figure = DEEP_ONE if action < PASSENGER_AT else PASSENGER
+            space = (action - DEEP_ONE_AT) % SPACES
+        rest = Select(
+            self.who, self.where, self.number, self.optional, self.effect, self.then, self.ask,
+            self.done + 1, taken,
+        )  # fmt: skip
+        state.push(rest)
+        state.push(OnFigure(figure, space, self.effect))
+
+    def words(self) -> str:
+        many = "any" if self.number == EVERY else amount_words(self.number)
+        many = f"up to {many}" if self.optional and self.number != EVERY else many
+        every = self.number == EVERY and not self.optional
+        who = self.who.text if every else f"{many} of {self.who.text}"
+        who += f" at {self.where.text}" if self.where.text else ""
+        inner, then = self.effect.words(), self.then.words()
+        text = inner.replace("{}", who, 1) if "{}" in inner else f"for {who}: ({inner})"
+        return text.replace("{}", "it") + ("" if then in ("nothing", "") else f", then {then}")
+
+
+@final
+class Become(Effect):
+    """The target resolves an effect as "you"."""
+
+    def __init__(self, effect: Step[Any]) -> None:
+        self.effect = effect
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        seat = state.target
+        return 0 <= seat < SEATS and can_as(
+            self.effect, state, seat, NONE, state.there, NONE, False
+        )
+
+    def run(self, state: ShipState) -> None:
+        if 0 <= state.target < SEATS:
+            state.as_seat(state.target, self.effect)
+
+    def words(self) -> str:
+        return f"{{}}: ({self.effect.words()})"
+
+
+@final
+class InSpace(Effect):
+    """Resolve an effect in EVERY space of some places, or in a number that `you` pick.
+
+    The space becomes "here", or with `towards` it becomes "there".
+    """
+
+    def __init__(
+        self, where: Where, number: i64, towards: bool, effect: Step[Any], ask: i64, taken: i64 = 0
+    ) -> None:
+        self.where = where
+        self.number = number
+        self.towards = towards
+        self.effect = effect
+        self.ask = ask
+        self.taken = taken
+
+    def fits(self, state: ShipState, space: i64) -> bool:
+        spot, there = (state.spot, space) if self.towards else (space, state.there)
+        return can_as(self.effect, state, state.you, spot, there, state.target, False)
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        spaces = self.where.of(state)
+        while spaces:
+            if self.fits(state, lowest(spaces)):
+                return True
+            spaces &= spaces - 1
+        return False
+
+    def run(self, state: ShipState) -> None:
+        if self.number != EVERY:
+            state.ask(self)
+            return
+        spaces = self.where.of(state)
+        for space in range(i64(SPACES - 1), i64(-1), -1):
+            if has(spaces, space):
+                self.resolve(state, space)
+
+    def resolve(self, state: ShipState, space: i64) -> None:
+        frame = state.frame(self.effect)
+        state.push(frame.towards(space) if self.towards else frame.on(state.target, space))
+
+    def topic(self) -> i64:
+        return self.ask
+
+    def options(self, state: ShipState, legal: Legal) -> None:
+        spaces = self.where.of(state) & ~self.taken
+        while spaces:
+            if self.fits(state, lowest(spaces)):
+                legal.add(SPACE + lowest(spaces))
+            spaces &= spaces - 1
+
+    def choose(self, state: ShipState, action: i64) -> None:
+        if self.number > 1:
+            taken = self.taken | bit(action - SPACE)
+            state.push(
+                InSpace(self.where, self.number - 1, self.towards, self.effect, self.ask, taken)
+            )
+        self.resolve(state, action - SPACE)
+
+    def words(self) -> str:
+        single = self.where.places & (self.where.places - 1) == 0
+        many = "each of " if self.number == EVERY else "" if single else f"{self.number} of "
+        role = "with 'there' being" if self.towards else "in"
+        return f"{role} {many}{self.where.text}: ({self.effect.words()})"
+
+
+@final
+class Exists(Effect):
+    """A condition: at least so many figures stand in some places."""
+
+    def __init__(self, who: Who, where: Where, least: i64) -> None:
+        self.who = who
+        self.where = where
+        self.least = least
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        figures, spaces = self.who.of(state), self.where.of(state)
+        number: i64 = 0
+        while spaces:
+            space = lowest(spaces)
+            spaces &= spaces - 1
+            found = state.present[space] & figures
+            number += count(found) + (state.deep_ones[space] - 1 if has(found, DEEP_ONE) else 0)
+        return number >= self.least
+
+    def words(self) -> str:
+        where = f" at {self.where.text}" if self.where.text else " in play"
+        return f"{self.least}+ of {self.who.text}{where}".replace("1+ of you", "you are")
+
+
+@final
+class AllOf(Effect):
+    """A condition made of others. A condition holds when its `can` says so."""
+
+    def __init__(self, conditions: list[Step[Any]], negated: bool) -> None:
+        self.conditions = conditions
+        self.negated = negated
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        for condition in self.conditions:
+            if not can(condition, state, False):
+                return self.negated
+        return not self.negated
+
+    def words(self) -> str:
+        joined = " and ".join([condition.words() for condition in self.conditions])
+        return f"not ({joined})" if self.negated else joined
