@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from arkham_agents.agent import Agent, AgentError, AgentSpec, describe_error
+from arkham_agents.roles import ByRole
 from arkham_envs import ArkhamError, Game, OptionError
 from arkham_envs.core.errors import suggest
 from arkham_envs.core.strategy import RandomStrategy
@@ -19,6 +20,7 @@ BUILT_IN: dict[str, Callable[[Game], Agent]] = {
     "scripted": lambda game: game.strategy(),
 }
 _FACTORY = re.compile(r"(?P<module>\w[\w.-]*?)(?:\.py)?:(?P<factory>\w[\w.]*)")
+_ROLE = re.compile(r"\w+ *=")
 _TRAIN_EXTRA = ("torch", "safetensors")
 
 
@@ -27,7 +29,8 @@ def load(spec: AgentSpec, game: Game) -> Agent:
 
     `spec` is "random", "scripted", a checkpoint file or its run's folder, or "module:factory",
     whose module may lie in the current folder. A factory is called with the game, and may also be
-    passed itself. A ready agent is returned as it is.
+    passed itself. A ready agent is returned as it is. In a game with roles,
+    "human=SPEC+hybrid=SPEC" gives each role its own agent; a role left out is scripted.
     """
     if not isinstance(game, Game):
         raise OptionError(f"expected a game made by arkham_envs.load, not {game!r}")
@@ -60,6 +63,8 @@ def _load_named(name: str, game: Game) -> Agent:
         return BUILT_IN[name.casefold()](game)
     if name and Path(name).exists():
         return _load_checkpoint(Path(name), game)
+    if _ROLE.match(name):
+        return _load_by_role(name, game)
     if match := _FACTORY.fullmatch(name):
         return _call_factory(_import_factory(match["module"], match["factory"]), name, game)
     if any(mark in name for mark in "/\\."):
@@ -68,6 +73,19 @@ def _load_named(name: str, game: Game) -> Agent:
         f"there is no agent {name!r}; {suggest(name, BUILT_IN)} "
         "(a checkpoint, a run's folder or module:factory will also do)"
     )
+
+
+def _load_by_role(name: str, game: Game) -> Agent:
+    specs: dict[str, str] = {}
+    for part in re.split(r"\+ *(?=\w+ *=)", name):
+        role, _, spec = part.partition("=")
+        role = role.strip().casefold()
+        if role not in game.spec.roles:
+            raise OptionError(f"{game.name} has no role {role!r}; {suggest(role, game.spec.roles)}")
+        if role in specs:
+            raise OptionError(f"the role {role} is given two agents")
+        specs[role] = spec
+    return ByRole({role: load(specs.get(role, "scripted"), game) for role in game.spec.roles})
 
 
 def _load_checkpoint(path: Path, game: Game) -> Agent:

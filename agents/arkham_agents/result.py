@@ -73,6 +73,20 @@ class Result:
         return [sum(row["returns"][seat] == 1 for row in self.rows) for seat in seats]
 
     @property
+    def role_wins(self) -> dict[str, tuple[int, int]]:
+        """For each final role, the games that it won and those that it was in.
+
+        Seats of one role win together, so a game counts once however many they are.
+        """
+        wins: Counter[str] = Counter()
+        games: Counter[str] = Counter()
+        for row in self.rows:
+            returns = dict(zip(row["details"].get("roles", ()), row["returns"], strict=False))
+            games.update(returns.keys())
+            wins.update(role for role, reward in returns.items() if reward == 1)
+        return {role: (wins[role], games[role]) for role in sorted(games)}
+
+    @property
     def wins(self) -> int:
         return self.seat_wins[0]
 
