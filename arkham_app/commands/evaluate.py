@@ -26,7 +26,7 @@ def add_parser(subparsers: Subparsers) -> None:
         default="scripted",
         metavar="SPEC[,SPEC...]",
         help="one agent for all seats, or one for each: random, scripted (default), "
-        "a checkpoint, a run's folder, or module:factory",
+        "a checkpoint, a run's folder, module:factory, or ROLE=SPEC+ROLE=SPEC",
     )
     add("--games", type=int, default=1000, metavar="N", help="games to play (default 1000)")
     add("--seed", type=int, default=0, metavar="S", help="which series of games (default 0)")
@@ -65,6 +65,11 @@ def _check_writable(path: Path) -> None:
         raise OptionError(f"cannot write {path}: {folder} is not a writable folder")
 
 
+def _rate(wins: int, games: int) -> tuple[str, str]:
+    low, high = wilson_interval(wins, games)
+    return f"{wins / games:.1%}", f"{low:.1%} to {high:.1%}"
+
+
 def _report(game: Game, result: Result) -> str:
     decisions = fmean(row["decisions"] for row in result.rows)
     lines = [
@@ -73,12 +78,15 @@ def _report(game: Game, result: Result) -> str:
         f"Win rate{'' if game.spec.cooperative else ' of seat 0'}: {result}",
     ]
     if not game.spec.cooperative:
-        seats = []
-        for seat, wins in enumerate(result.seat_wins):
-            low, high = wilson_interval(wins, result.games)
-            rate = f"{wins / result.games:.1%}"
-            seats.append((f"seat {seat}", result.team[seat], rate, f"{low:.1%} to {high:.1%}"))
-        lines.append(columns(seats, "<<><"))
+        rates = [
+            (f"seat {seat}", result.team[seat], *_rate(wins, result.games))
+            for seat, wins in enumerate(result.seat_wins)
+        ]
+        rates += [
+            (f"role {role}", f"{games:,} games", *_rate(wins, games))
+            for role, (wins, games) in result.role_wins.items()
+        ]
+        lines.append(columns(rates, "<<><"))
     lines += [
         f"Mean progress {result.progress:.3f}, in {decisions:.1f} decisions a game",
         "How the games ended:",

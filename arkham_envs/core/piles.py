@@ -88,11 +88,13 @@ def has(cards: i64, card: i64) -> bool:
 
 
 def count(cards: i64) -> i64:
-    number: i64 = 0
-    while cards:
-        cards &= cards - 1
-        number += 1
-    return number
+    """The size of a set, added up in ever wider fields: a loop would be mispredicted."""
+    cards -= (cards >> 1) & 0x5555_5555_5555_5555
+    cards = (cards & 0x3333_3333_3333_3333) + ((cards >> 2) & 0x3333_3333_3333_3333)
+    cards = (cards + (cards >> 4)) & 0x0F0F_0F0F_0F0F_0F0F
+    cards += cards >> 8
+    cards += cards >> 16
+    return (cards + (cards >> 32)) & 0x7F
 
 
 def lowest(cards: i64) -> i64:

@@ -10,7 +10,7 @@ from mypy_extensions import i64, u8
 
 from arkham_envs.core.cells import capped, write_counts, write_set
 from arkham_envs.core.layout import Layout
-from arkham_envs.core.piles import bit, count, has
+from arkham_envs.core.piles import bit, count, has, lowest
 from arkham_envs.games.reign_of_cthulhu.choices import TOPICS, Ask
 from arkham_envs.games.reign_of_cthulhu.components import (
     BOOK_CARDS,
@@ -174,7 +174,9 @@ def _players(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
         cells[at + HAND + row] = capped(state.hand_size(player), MOST_SHOWN)
         needed = content.roles[role].clues_to_seal
         for town in range(i64(TOWNS)):
-            known = known_clues(state, seat, player, town)
+            known = state.clues[player * TOWNS + town]
+            if content.closed:
+                known = known_clues(state, seat, player, town)
             cells[at + CLUES + row * TOWNS + town] = u8(known)
             cells[at + UNSEEN + town] -= u8(known)
             if known >= needed and not has(state.sealed, town):
@@ -198,13 +200,14 @@ def _decks(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
     write_set(cells, at + GONE, state.relics_gone)
     cells[at + RELIC_DECK] = u8(state.relic_deck)
     layers = len(state.layers)
-    for layer in range(layers):
-        cards, depth, cell = state.layers[layer], layers - layer, at + LAYER
+    cards, depth_at, next_at = state.layers[layers - 1], at + LAYER, at + NEXT
+    for location in range(i64(LOCATIONS)):
+        cells[depth_at + location] = cells[next_at + location] = u8((cards >> location) & 1)
+    for layer in range(layers - 1):
+        cards = state.layers[layer]
         while cards:
-            cells[cell] |= u8((cards & 1) * depth)
-            cards >>= 1
-            cell += 1
-    write_set(cells, at + NEXT, state.layers[layers - 1])
+            cells[depth_at + lowest(cards)] = u8(layers - layer)
+            cards &= cards - 1
     cells[at + TOP_SIZE] = u8(count(state.layers[layers - 1]))
     write_set(cells, at + FACE_UP, state.face_up)
 
