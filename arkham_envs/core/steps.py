@@ -49,6 +49,15 @@ class Legal:
             self.add(first + i64(int(members & -members).bit_length()) - 1)
             members &= members - 1
 
+    def add_run(self, first: i64, length: i64) -> None:
+        """Add consecutive ids, all of them above those added so far."""
+        while len(self.ids) < self.size + length:
+            self.ids = append(self.ids, 0)
+        ids, size = self.ids, self.size
+        for at in range(length):
+            ids[size + at] = first + at
+        self.size += length
+
     def has(self, action: i64) -> bool:
         for at in range(self.size):  # noqa: SIM110 - a generator would be slower
             if self.ids[at] == action:

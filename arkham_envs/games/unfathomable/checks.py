@@ -2,7 +2,7 @@
 
 from typing import Any, Final, final
 
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, has, members, zeros
@@ -56,9 +56,12 @@ from arkham_envs.games.unfathomable.records import (
     NO_CHAOS,
     PARTIAL,
     PASSED,
+    RECENT,
     RESULT_NAMES,
+    SUMMARY,
     CheckRecord,
     Pending,
+    summarise,
 )
 from arkham_envs.games.unfathomable.ship import BRIG, NONE, SEATS
 from arkham_envs.games.unfathomable.state import (
@@ -284,6 +287,7 @@ def _record(state: ShipState, event: Pending, total: i64) -> None:
             state.turn, event.subject, event.high, total, event.value, added, cards, state.awake
         )
     )
+    state.recent = extend(state.recent[-(RECENT - 1) * SUMMARY :], summarise(state.checks[-1]))
 
 
 @final

@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arkham_envs.core.part import Part
+from arkham_envs.games.unfathomable.components import KINDS, VALUES
 
 # What is true of a pending event, as members of its set `flags`.
 CANCELLED: Final = 0
@@ -111,6 +112,27 @@ class CheckRecord(Part):
         self.added = added  # cards from each seat, then from no seat
         self.cards = cards
         self.awake = awake  # whether the awakening had come
+
+
+RECENT: Final = 4  # checks in the observation
+SUMMARY: Final = 4  # integers for each
+
+
+def summarise(record: CheckRecord) -> list[i64]:
+    """Kinds and result; then, a byte each, cards by seat, cards by kind and values by kind.
+
+    The observation reads these rather than the records, which lie scattered in memory.
+    """
+    added: i64 = 0
+    cards: i64 = 0
+    values: i64 = 0
+    for seat in range(len(record.added)):
+        added |= min(record.added[seat], 30) << 8 * seat
+    for kind in range(i64(KINDS)):
+        found = [card % VALUES for card in record.cards if card // VALUES == kind]
+        cards |= min(len(found), 30) << 8 * kind
+        values |= min(sum(found), 60) << 8 * kind
+    return [record.kinds << 2 | record.result, added, cards, values]
 
 
 # Kinds of deed.

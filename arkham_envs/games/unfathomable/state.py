@@ -164,6 +164,7 @@ class ShipState(State):
 
         # The evidence.
         self.checks: list[CheckRecord] = old.checks.copy() if old else []
+        self.recent: vec[i64] = old.recent[:] if old else vec[i64]()  # see `records.summarise`
         self.deeds: list[Deed] = old.deeds.copy() if old else []
         self.tallies: vec[i64] = old.tallies[:] if old else zeros(SEATS * TALLIES)
         # Each seat's latest `Mythos card * 2 + option`, and latest waypoint.

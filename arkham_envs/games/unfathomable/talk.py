@@ -96,11 +96,11 @@ class Talk(Effect):
 
     def options(self, state: ShipState, legal: Legal) -> None:
         legal.add(PASS)
-        legal.add_set(CLAIM, bit(CLAIMS) - 1)
+        legal.add_run(CLAIM, CLAIMS)
         for group in range(i64(STANCES + REQUESTS)):
             first = ACCUSE + group * (SEATS - 1)
             if not SAW_LOYAL <= first < REQUEST or has(state.seers, self.speaker):
-                legal.add_set(first, bit(state.places - 1) - 1)
+                legal.add_run(first, state.places - 1)
 
     def meaning(self, state: ShipState, action: i64) -> tuple[i64, i64]:
         if action < ACCUSE:

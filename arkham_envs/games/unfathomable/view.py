@@ -19,6 +19,7 @@ from arkham_envs.games.unfathomable.components import (
     DAMAGE,
     DECKS,
     HOLDINGS,
+    ITEMS,
     KINDS,
     MOMENTS,
     MOST_RESOURCE,
@@ -26,6 +27,7 @@ from arkham_envs.games.unfathomable.components import (
     MYTHOS_ROWS,
     RESOURCES,
     SKILL_CARDS,
+    SPELLS,
     TRACK_END,
     VALUES,
     WAYPOINT_ROWS,
@@ -41,7 +43,9 @@ from arkham_envs.games.unfathomable.records import (
     DOWNFALL,
     EVENT_NAMES,
     FLAGS,
+    RECENT,
     ROLL,
+    SUMMARY,
 )
 from arkham_envs.games.unfathomable.ship import (
     ALLIES,
@@ -59,7 +63,6 @@ from arkham_envs.games.unfathomable.windows import Window
 
 MOST_SHOWN: Final = 30  # counts without a natural bound stop here
 MOST_COPIES: Final = 9
-RECENT: Final = 4
 BIAS: Final = 15  # added to a signed number
 
 LAYOUT: Final = Layout()
@@ -119,7 +122,7 @@ ALLY_STATE: Final[i64] = _add("ally_cards", 3, ALLIES, doc="On the ship, with yo
 DAMAGED: Final[i64] = _add(
     "damage", 6, KINDS, doc="For each damaged room, the kinds that repair it."
 )
-DECK_SIZES: Final[i64] = _add("deck_sizes", DECKS + KINDS, high=255, doc="Then the skill decks.")
+DECK_SIZES: Final[i64] = _add("deck_sizes", 3, high=255, doc="Spells, items and chaos cards.")
 CHAOS_KINDS: Final[i64] = _add("chaos_kinds", KINDS, high=MOST_SHOWN, doc="Everyone's best guess.")
 
 CHARACTER: Final[i64] = _add("characters", SEATS, CAST, doc="Who each player is.")
@@ -285,10 +288,10 @@ def _board(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
         kinds = state.content.cards[DAMAGE][state.damage[lowest(rooms)]].kinds
         write_set(cells, at + DAMAGED + (lowest(rooms) - BRIDGE) * KINDS, kinds)
         rooms &= rooms - 1
-    for deck in range(i64(DECKS)):
-        cells[at + DECK_SIZES + deck] = capped(state.decks[deck].size(), 255)
+    cells[at + DECK_SIZES] = capped(state.decks[SPELLS].size(), 255)
+    cells[at + DECK_SIZES + 1] = capped(state.decks[ITEMS].size(), 255)
+    cells[at + DECK_SIZES + 2] = capped(state.decks[CHAOS].size(), 255)
     for kind in range(i64(KINDS)):
-        cells[at + DECK_SIZES + DECKS + kind] = u8(state.skill_decks[kind].size())
         cells[at + CHAOS_KINDS + kind] = capped(state.likely[SEATS * KINDS + kind], MOST_SHOWN)
 
 
@@ -320,9 +323,11 @@ def _player(state: ShipState, seat: i64, row: i64, cells: vec[u8], at: i64) -> N
         cells[at + SAYING + row * (TOKENS + SEATS) + token] = 1
     if about != NONE:
         cells[at + SAYING + row * (TOKENS + SEATS) + TOKENS + state.relative(about, seat)] = 1
+    stances, first = state.stances, at + STANCE + row * SEATS * STANCES
     for other in range(state.places):
-        stance = state.stances[player * SEATS + state.clockwise(seat, other)]
-        write_set(cells, at + STANCE + (row * SEATS + other) * STANCES, stance)
+        stance = stances[player * SEATS + state.clockwise(seat, other)]
+        for token in range(i64(STANCES)):
+            cells[first + other * STANCES + token] = u8((stance >> token) & 1)
 
 
 def _known_top(state: ShipState, deck: i64, seat: i64, cells: vec[u8], at: i64) -> None:
@@ -347,15 +352,24 @@ def _knowledge(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
         cells[at + LOYALTY + state.relative(holder_of(entry), seat) * 4 + column] += 1
 
 
+def _bytes(packed: i64, cells: vec[u8], at: i64) -> None:
+    for kind in range(i64(KINDS)):
+        cells[at + kind] = u8((packed >> 8 * kind) & 0xFF)
+
+
 def _evidence(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
-    for back in range(min(len(state.checks), RECENT)):
-        record = state.checks[len(state.checks) - 1 - back]
-        _added(state, record.added, seat, cells, at + PAST_ADDED + back * (SEATS + 1))
-        write_set(cells, at + PAST_KINDS + back * KINDS, record.kinds)
-        cells[at + PAST_RESULT + back * 3 + record.result] = 1
-        for card in record.cards:
-            _raise(cells, at + PAST_CARDS + back * KINDS + card // VALUES, 1, MOST_SHOWN)
-            _raise(cells, at + PAST_VALUES + back * KINDS + card // VALUES, card % VALUES, 60)
+    recent = state.recent
+    for back in range(len(recent) // SUMMARY):
+        first = len(recent) - (back + 1) * SUMMARY
+        outcome, added = recent[first], recent[first + 1]
+        write_set(cells, at + PAST_KINDS + back * KINDS, outcome >> 2)
+        cells[at + PAST_RESULT + back * 3 + (outcome & 3)] = 1
+        row_at = at + PAST_ADDED + back * (SEATS + 1)
+        for row in range(state.places):
+            cells[row_at + row] = u8((added >> 8 * state.clockwise(seat, row)) & 0xFF)
+        cells[row_at + SEATS] = u8(added >> 8 * SEATS)
+        _bytes(recent[first + 2], cells, at + PAST_CARDS + back * KINDS)
+        _bytes(recent[first + 3], cells, at + PAST_VALUES + back * KINDS)
     for row in range(state.places):
         player = state.clockwise(seat, row)
         choice, waypoint = state.latest[2 * player], state.latest[2 * player + 1]
