@@ -171,6 +171,9 @@ class Act(Effect):
             legal.add_set(USE, usable_holdings(state, seat, ACT, True))
             legal.add_set(USE, usable_holdings(state, seat, QUICK, True))
             offer_cards(state, seat, ACT, legal)
+            keeper = state.titles[KEEPER] == seat and has(state.humans(), seat)
+            if keeper and not has(state.done[seat], CAST_SPELL) and state.decks[SPELLS].size():
+                legal.add(SPELL)
 
     def basic_actions(self, state: ShipState, seat: i64, legal: Legal) -> None:
         here, traitor = state.position[seat], has(state.traitors, seat)
@@ -192,9 +195,6 @@ class Act(Effect):
                 legal.add(TRADE)
         if _affordable(room_action(state, seat), state):
             legal.add(ROOM)
-        keeper = state.titles[KEEPER] == seat and not has(state.done[seat], CAST_SPELL)
-        if keeper and state.decks[SPELLS].size():
-            legal.add(SPELL)
         legal.add_set(REVEAL, kinds_held(state, seat) >> 1)
 
     def escape(self) -> Discard:
@@ -205,12 +205,13 @@ class Act(Effect):
         if action == PASS:
             state.actions = 0
             return
-        state.push(self)
         if ALLY <= action < USE:
+            state.push(self)
             use_ally(state, seat, action - ALLY)
             return
         quick = USE <= action < PLAY and state.power(seat, action - USE).at(ACT) is None
         state.actions -= 0 if quick else 1
+        state.push(self if quick else ACT_FREELY)  # actions that a card adds are of any kind
         if action >= PLAY:
             use_card(state, seat, action - PLAY, ACT, AfterCard(action - PLAY))
         elif action >= USE:

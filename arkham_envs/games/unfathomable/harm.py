@@ -234,8 +234,9 @@ class Strike(Effect):
         if self.weapon == PLAIN:
             bonus += count(state.ruled_by(state.you, PLAIN_ATTACKS))
         if self.per_enemy:
-            enemies = state.present[state.position[state.you]] & state.enemies_of(state.you)
-            bonus += count(enemies) + (state.deep_ones[space] - 1 if has(enemies, DEEP_ONE) else 0)
+            yours = state.position[state.you]
+            enemies = state.present[yours] & state.enemies_of(state.you)
+            bonus += count(enemies) + (state.deep_ones[yours] - 1 if has(enemies, DEEP_ONE) else 0)
         if self.twice:
             others = state.enemies_of(state.you) & (
                 ~bit(figure) if state.count_at(figure, space) < 2 else -1

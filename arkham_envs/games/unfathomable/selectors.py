@@ -24,6 +24,7 @@ from arkham_envs.games.unfathomable.ship import (
     DECK,
     DEEP_ONE,
     FIGURES,
+    FIRST_ALLY,
     NEIGHBOURS,
     NONE,
     PASSENGER,
@@ -225,7 +226,7 @@ class Select(Effect):
             self.choose(state, PASS)
 
     def for_every(self, state: ShipState) -> None:
-        """Characters go first, clockwise from the current player."""
+        """Allies go first, lest they flee; then characters, clockwise from the current player."""
         figures, spaces = self.who.of(state), self.where.of(state)
         steps: list[OnFigure] = []
         singles: i64 = 0
@@ -239,7 +240,7 @@ class Select(Effect):
                     steps.append(OnFigure(figure, space, self.effect))
         if self.then is not NOTHING:
             state.push(state.frame(self.then).with_result(len(steps) + count(singles)))
-        for figure in range(i64(FIGURES - 1), i64(PASSENGER), -1):
+        for figure in range(i64(FIRST_ALLY - 1), i64(PASSENGER), -1):
             if has(singles, figure):
                 state.push(OnFigure(figure, NONE, self.effect))
         while steps:
@@ -247,6 +248,9 @@ class Select(Effect):
         for place in range(state.places - 1, -1, -1):
             if has(singles, state.clockwise(state.current, place)):
                 state.push(OnFigure(state.clockwise(state.current, place), NONE, self.effect))
+        for figure in range(i64(FIGURES - 1), i64(FIRST_ALLY - 1), -1):
+            if has(singles, figure):
+                state.push(OnFigure(figure, NONE, self.effect))
 
     def topic(self) -> i64:
         return self.ask
