@@ -1,1 +1,1 @@
-"""The scripted players."""
+"""The scripted player: it prices every effect for the ship, and wants the most or the least."""

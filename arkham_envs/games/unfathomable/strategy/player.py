@@ -1,14 +1,226 @@
-from typing import Any
+"""One player for every seat: it scores each legal answer for the side that its cards put it on."""
+
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.strategy import Strategy
+from arkham_envs.core.piles import has
+from arkham_envs.core.steps import Step
+from arkham_envs.core.strategy import Dials, Strategy
+from arkham_envs.games.unfathomable.acting import Act
+from arkham_envs.games.unfathomable.checks import AddFromDeck, ChooseResult, Contribute, Support
+from arkham_envs.games.unfathomable.choices import (
+    ASK_CORRUPT,
+    ASK_FORGO,
+    ASK_GIVE,
+    ASK_LOSE_ITEM,
+    ASK_LOYALTY,
+    ASK_RECEIVER,
+    ASK_SOUL,
+    BRANCH,
+    BURY,
+    CARD,
+    DEEP_ONE_AT,
+    FIGURE,
+    KEEP,
+    KIND,
+    MINUS,
+    NUMBER,
+    PASS,
+    PASSENGER_AT,
+    PLAY,
+    SPACE,
+    USE,
+    Effect,
+)
+from arkham_envs.games.unfathomable.components import (
+    ALLY_DECK,
+    FUEL,
+    HOME,
+    ITEMS,
+    MYTHOS,
+    TREACHERY,
+    VALUES,
+    WAYPOINTS,
+)
+from arkham_envs.games.unfathomable.control import Choose, May, PickNumber
+from arkham_envs.games.unfathomable.dice import Modify
+from arkham_envs.games.unfathomable.hands import Discard
+from arkham_envs.games.unfathomable.mythos import ICONS, Decide
+from arkham_envs.games.unfathomable.peeks import FREELY, Sort
+from arkham_envs.games.unfathomable.resources import Change
+from arkham_envs.games.unfathomable.selectors import InSpace, Select
+from arkham_envs.games.unfathomable.ship import DEEP_ONE, FIRST_ALLY, PASSENGER, SPACES
 from arkham_envs.games.unfathomable.state import ShipState
+from arkham_envs.games.unfathomable.strategy import pending
+from arkham_envs.games.unfathomable.strategy.actions import ability_gain, action_gain
+from arkham_envs.games.unfathomable.strategy.appraisal import Appraiser
+from arkham_envs.games.unfathomable.strategy.bidding import contribute
+from arkham_envs.games.unfathomable.strategy.outlook import STRENGTH
+from arkham_envs.games.unfathomable.strategy.style import Style
+from arkham_envs.games.unfathomable.strategy.table_talk import speak
+from arkham_envs.games.unfathomable.talk import Talk
+from arkham_envs.games.unfathomable.windows import Window
+
+# The travel tracks that it usually takes to sail each of the last few distances.
+LEGS: Final = (0.0, 1.0, 1.0, 1.2, 1.65, 2.0, 2.2)
+USUAL_DISTANCE: Final = 3
 
 
+@final
 class ShipStrategy(Strategy[ShipState]):
     def __init__(self, changes: dict[str, Any]) -> None:
         super().__init__()
+        dials = Dials(changes)
+        self.weights = Style(dials)
+        self.style = dials.finish()
 
     def choose(self, state: ShipState) -> i64:
-        return state.legal.ids[self.chance.below(0, state.legal.size)]
+        legal, question = state.legal, state.question
+        if legal.size == 1:
+            return legal.ids[0]
+        assert isinstance(question, Effect)
+        outlook = Appraiser(state, self.weights)
+        if isinstance(question, Talk):
+            return speak(outlook, question.point)
+        if isinstance(question, Contribute):
+            return contribute(outlook, question)
+        choice, best = legal.ids[0], 0.0
+        for at in range(legal.size):
+            action = legal.ids[at]
+            gain = 0.0 if action == PASS else _gain(outlook, question, action)
+            if at == 0 or gain > best:
+                choice, best = action, gain
+        return choice
+
+
+def _gain(outlook: Appraiser, question: Effect, action: i64) -> float:
+    """The deciding seat's gain from an answer, where passing gains 0."""
+    state, side = outlook.state, outlook.side
+    if isinstance(question, Act):
+        return action_gain(outlook, action)
+    if isinstance(question, Window):
+        return ability_gain(outlook, action, question.moment)
+    if isinstance(question, Discard):
+        return _discard(outlook, question, action - CARD)
+    if isinstance(question, Sort):
+        return _sort(outlook, question, action)
+    if isinstance(question, Select):
+        return side * _select(outlook, question, action)
+    if isinstance(question, InSpace):
+        return side * outlook.in_space(question, action - SPACE)
+    if isinstance(question, Decide):
+        return side * outlook.value(question.option(state, action))
+    if isinstance(question, Choose):
+        return side * outlook.value(question.choices[action - BRANCH])
+    if isinstance(question, May):
+        return side * outlook.value(question.effect)
+    if isinstance(question, PickNumber):
+        return side * outlook.with_result(question.effect, action - NUMBER + 1)
+    if isinstance(question, Change):
+        return side * outlook.change(action - BRANCH, question.points)
+    if isinstance(question, ChooseResult):
+        return side * pending.stakes(outlook)[action - BRANCH]
+    if isinstance(question, Modify):
+        points = action - NUMBER + 1 if action < MINUS else MINUS - action - 1
+        return side * pending.modified_by(outlook, points)
+    return _component(outlook, question, action)
+
+
+def _component(outlook: Appraiser, question: Effect, action: i64) -> float:
+    """An answer that names a holding, a card, a deck, a space or a figure."""
+    state, side, topic = outlook.state, outlook.side, question.topic()
+    if USE <= action < PLAY:
+        return outlook.holding(action - USE) * (-1.0 if topic == ASK_LOSE_ITEM else 1.0)
+    if CARD <= action < KIND:
+        return outlook.card_cost(action - CARD) * (-1.0 if topic == ASK_GIVE else 1.0)
+    if KIND <= action < SPACE:
+        return _kind(outlook, question, action - KIND)
+    if SPACE <= action < FIGURE:  # an ally that wanders is no target
+        figure = state.target if state.target >= 0 else FIRST_ALLY
+        return side * outlook.placed(figure, action - SPACE)
+    if topic == ASK_RECEIVER:
+        return 1.0 if question.figure(state, action) == outlook.me else 0.0
+    if topic == ASK_LOYALTY:  # a traitor's card is wasted on another traitor
+        return outlook.trust(question.figure(state, action))
+    if topic == ASK_SOUL:
+        ally = state.content.cards[ALLY_DECK][question.figure(state, action) - FIRST_ALLY]
+        gain = side * outlook.afresh(ally.effect, outlook.me)
+        return gain if question.amount() else -gain
+    # The order of the Deep Ones: those that are furthest in go first, before others join them.
+    return float(action)
+
+
+def _kind(outlook: Appraiser, question: Effect, kind: i64) -> float:
+    state, topic = outlook.state, question.topic()
+    if topic == ASK_CORRUPT:
+        return -outlook.side
+    if isinstance(question, AddFromDeck):
+        return outlook.side if has(state.event().subject, kind) else 0.0
+    held = float(state.to_draw[kind])
+    for card in state.hands[outlook.me].cards:
+        held += float(card % VALUES) / 2.5 if card // VALUES == kind else 0.0
+    if isinstance(question, Support):
+        return held
+    wanted = (1.5 if kind == STRENGTH else 0.0) - held
+    wanted -= 20.0 * outlook.side if kind == TREACHERY else 0.0
+    return -wanted if topic == ASK_FORGO else wanted
+
+
+def _select(outlook: Appraiser, question: Select, action: i64) -> float:
+    state = outlook.state
+    if action < DEEP_ONE_AT:
+        figure = question.figure(state, action)
+        space = state.position[figure]
+    else:
+        figure = DEEP_ONE if action < PASSENGER_AT else PASSENGER
+        space = (action - DEEP_ONE_AT) % SPACES
+    return outlook.on(question.effect, figure, space) + _one_more(
+        outlook, question.then, question.done
+    )
+
+
+def _one_more(outlook: Appraiser, then: Step[Any], done: i64) -> float:
+    return outlook.with_result(then, done + 1) - outlook.with_result(then, done)
+
+
+def _discard(outlook: Appraiser, question: Discard, card: i64) -> float:
+    value, cost = card % VALUES, outlook.card_cost(card)
+    if question.optional:
+        return outlook.side * _one_more(outlook, question.then, question.so_far) - cost
+    if question.worth > 0:
+        return 1.6 * outlook.style.point * float(min(value, question.worth)) - cost
+    if question.cards == 1:
+        return outlook.side * outlook.with_result(question.then, question.so_far + value) - cost
+    return -cost
+
+
+def _sort(outlook: Appraiser, question: Sort, action: i64) -> float:
+    kept = action < BURY
+    card = question.card(outlook.state, action - (KEEP if kept else BURY))
+    gain = outlook.side * _deck_card(outlook, question.deck, card)
+    if question.keep == FREELY:
+        return gain if kept else -gain
+    return gain
+
+
+def _legs(distance: i64) -> float:
+    left = max(HOME - distance, 0)
+    return LEGS[left] if left < len(LEGS) else float(left) / 3.1 + 0.3
+
+
+def _deck_card(outlook: Appraiser, deck: i64, index: i64) -> float:
+    """How much better for the ship a card that the seat is looking at is than a usual one."""
+    state, me = outlook.state, outlook.me
+    if deck == MYTHOS:
+        crisis = state.content.mythos[index]
+        icons = outlook.value(ICONS[crisis.icon]) + pending.track_icon(outlook, crisis.track)
+        return pending.crisis_value(outlook, crisis, state.current) + icons - pending.USUAL_CRISIS
+    if deck == ITEMS:
+        return outlook.side * outlook.holding(index)
+    card = state.content.cards[deck][index]
+    value = outlook.afresh(card.effect, me)
+    if deck == WAYPOINTS:
+        saved = _legs(state.distance + USUAL_DISTANCE) - _legs(state.distance + card.distance)
+        return value + outlook.style.leg * saved + outlook.change(FUEL, -card.cost) + 1.5
+    return value - outlook.side * outlook.style.point * float(card.cost)
