@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, count, has, lowest
 from arkham_envs.core.steps import Legal, Step
-from arkham_envs.games.unfathomable.allies import allies_at_hand, ally_price, use_ally
+from arkham_envs.games.unfathomable.allies import Wander, allies_at_hand, ally_price, use_ally
 from arkham_envs.games.unfathomable.choices import (
     ALLY,
     ASK_ACTION,
@@ -65,6 +65,7 @@ from arkham_envs.games.unfathomable.ship import (
     D1,
     DECK,
     FIGURES,
+    FIRST_ALLY,
     NONE,
     PASSENGER,
     SHIP,
@@ -207,6 +208,8 @@ class Act(Effect):
             return
         if ALLY <= action < USE:
             state.push(self)
+            state.push(Wander(FIRST_ALLY + action - ALLY, False))
+            state.push(GRANTED)  # an action that the ally grants comes before it wanders
             use_ally(state, seat, action - ALLY)
             return
         quick = USE <= action < PLAY and state.power(seat, action - USE).at(ACT) is None

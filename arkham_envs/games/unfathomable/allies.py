@@ -71,7 +71,6 @@ class UseAlly(Effect):
         self.ally = ally
 
     def run(self, state: ShipState) -> None:
-        state.push(Wander(FIRST_ALLY + self.ally, False))
         afresh(state, state.you, state.content.cards[ALLY_DECK][self.ally].effect)
 
     def words(self) -> str:
