@@ -13,7 +13,8 @@ rewrite = generate["rewrite"]
 @pytest.mark.parametrize("name", arkham_envs.game_names())
 def test_the_games_page_has_every_table_and_is_current(name):
     page = (DOCS / "games" / f"{name}.md").read_text(encoding="utf-8")
-    assert set(generate["BLOCK"].findall(page)) == set(generate["TABLES"])
+    unneeded = set() if arkham_envs.game_spec(name).secrets.size else {"secrets"}
+    assert set(generate["BLOCK"].findall(page)) == set(generate["TABLES"]) - unneeded
     assert rewrite(page, arkham_envs.load(name)) == page, "run `make docs`"
 
 

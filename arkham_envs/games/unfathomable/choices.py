@@ -104,7 +104,7 @@ class Effect(Question[ShipState]):
         return 0
 
     def prompt(self, state: ShipState) -> str:
-        words = self.words()
+        words = self.words().replace("{}", "it")
         return f"{TOPICS[self.topic()]}{': ' if words else ''}{words}."
 
     def add_figures(self, state: ShipState, legal: Legal, figures: i64) -> None:

@@ -26,7 +26,7 @@ from arkham_envs.games.unfathomable.components import (
     Content,
     Power,
 )
-from arkham_envs.games.unfathomable.decks import Deck, Pile, new_deck, new_pile
+from arkham_envs.games.unfathomable.decks import ALL_SEATS, Deck, Pile, new_deck, new_pile
 from arkham_envs.games.unfathomable.records import CHOSE, SAILED, CheckRecord, Deed, Pending
 from arkham_envs.games.unfathomable.ship import (
     BRIG,
@@ -255,6 +255,8 @@ class ShipState(State):
             if (loyalty == LOYAL) if outcome == ARRIVED else (loyalty == HYBRID or late):
                 winners |= bit(seat)
         self.finish(outcome, winners)
+        for at in range(len(self.loyalty)):  # every card is turned up
+            self.loyalty[at] |= ALL_SEATS
 
     # Figures
 
