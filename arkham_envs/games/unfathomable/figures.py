@@ -93,7 +93,8 @@ def move(state: ShipState, figure: i64, start: i64, end: i64) -> None:
     if figure < SEATS and start != end and count(state.present[end] & CHARACTERS) > 1:
         for seat in range(state.places):
             if state.position[seat] == end and state.ruled_by(seat, PROPRIETY):
-                afresh(state, seat, Discard(2, 0, ALL_KINDS, False, NOTHING))
+                cards = min(2, state.hands[seat].size())  # a shortfall is not an unpaid cost
+                afresh(state, seat, Discard(cards, 0, ALL_KINDS, False, NOTHING))
     if figure < SEATS and end == BRIG:
         lose_titles(state, figure)
 
