@@ -37,7 +37,7 @@ def test_draws_cover_every_value_of_every_option(name):
             case Number() if option.high - option.low < 10:
                 assert values == set(range(option.low, option.high + 1))
             case Choice():
-                assert values == set(option.names)
+                assert values == {option.parse(name) for name in option.names}
             case Flag():
                 assert values == {True, False}
             case Roster():
