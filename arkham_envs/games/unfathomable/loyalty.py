@@ -55,19 +55,27 @@ def _hand_to(state: ShipState, seat: i64, kind: i64, seen: i64) -> i64:
 
 @final
 class Deal(Effect):
-    """You get a loyalty card. A traitor picks the human who gets it instead, and sees it too."""
+    """You get a loyalty card. A traitor sees it, and then picks the human who gets it."""
+
+    def run(self, state: ShipState) -> None:
+        kind = state.loyalty_deck.draw(state.chance, LOYALTY_STREAM)
+        state.loyalty = append(state.loyalty, _hand_to(state, state.you, kind, 0))
+        if has(state.traitors, state.you):
+            state.ask(self)
 
     def topic(self) -> i64:
         return ASK_LOYALTY
 
     def options(self, state: ShipState, legal: Legal) -> None:
-        traitor = has(state.traitors, state.you)
-        self.add_figures(state, legal, state.humans() if traitor else bit(state.you))
+        self.add_figures(state, legal, state.humans())
 
     def choose(self, state: ShipState, action: i64) -> None:
-        kind = state.loyalty_deck.draw(state.chance, LOYALTY_STREAM)
-        entry = _hand_to(state, self.figure(state, action), kind, bit(state.you))
-        state.loyalty = append(state.loyalty, entry)
+        for at in range(len(state.loyalty) - 1, -1, -1):
+            entry = state.loyalty[at]
+            if holder_of(entry) == state.you and entry & ALL_SEATS != ALL_SEATS:
+                receiver = self.figure(state, action)
+                state.loyalty[at] = _hand_to(state, receiver, kind_of(entry), bit(state.you))
+                return
 
 
 def deal_round(state: ShipState) -> None:
