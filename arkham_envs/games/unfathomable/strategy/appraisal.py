@@ -94,7 +94,7 @@ from arkham_envs.games.unfathomable.ship import (
 from arkham_envs.games.unfathomable.strategy import pending
 from arkham_envs.games.unfathomable.strategy.bidding import check_value, late_points
 from arkham_envs.games.unfathomable.strategy.outlook import Outlook
-from arkham_envs.games.unfathomable.strategy.stations import appeal, fight, hit_chance
+from arkham_envs.games.unfathomable.strategy.stations import appeal, extra_action, fight, hit_chance
 from arkham_envs.games.unfathomable.voyage import Advance, Back, Banish
 from arkham_envs.games.unfathomable.windows import Cancel, Spend
 
@@ -141,7 +141,10 @@ class Appraiser(Outlook):
             numbers = [at for at in range(i64(1), i64(SIDES + 1)) if has(step.numbers, at)]
             return self.best([self.with_result(step.effect, number) for number in numbers])
         if isinstance(step, Repeat):
-            return float(step.times) * self.value(step.step)
+            # What may be repeated at will is an attack, which needs a further enemy each time.
+            spare = max(state.deep_ones[state.here()] - 1, 0)
+            times = min(step.times, spare) if isinstance(step.step, May) else step.times
+            return float(times) * self.value(step.step)
         if isinstance(step, RollSpace):
             number = state.result if step.rolled else 5
             space = (number - 1) // 4 if step.row == 0 else D1 + number - 1
@@ -306,9 +309,7 @@ class Appraiser(Outlook):
             return cards * style.card * (-1.0 if step.kind == TREACHERY else 1.0)
         if isinstance(step, Grant):
             seat = state.target if step.to_target else you
-            return (
-                self.trust(seat) * style.action * float(step.actions) if 0 <= seat < SEATS else 0.0
-            )
+            return extra_action(self, seat) * float(step.actions) if 0 <= seat < SEATS else 0.0
         if isinstance(step, DrawItem | Search | LearnFeat | TakeTitle):
             return self.trust(you) * style.item
         if isinstance(step, Keep):
@@ -369,7 +370,7 @@ class Appraiser(Outlook):
             return 0.7 * pending.modified_by(self, 2) + self.with_result(step.then, 2)
         if isinstance(step, ChooseResult | Flag | Support):
             stakes = pending.stakes(self)
-            share = 0.7 if isinstance(step, ChooseResult) else 0.1
+            share = 0.7 if isinstance(step, ChooseResult) else self.style.precaution
             return share * (stakes[PASSED] - stakes[FAIL]) if self.side > 0.0 else 0.0
         return 0.0
 

@@ -64,7 +64,7 @@ def _odds(outlook: Outlook, lead: float) -> float:
 
 def _effort(outlook: Outlook, gain: float, short: float, means: float) -> float:
     """The points worth spending when the total is `short`: until one more gains too little."""
-    price, spread = max(outlook.style.point, 0.001), max(outlook.style.spread, 0.1)
+    price, spread = max(outlook.style.bid, 0.001), max(outlook.style.spread, 0.1)
     ratio = 0.4 * gain / (spread * price)
     if ratio <= 1.0:
         return 0.0
@@ -74,7 +74,7 @@ def _effort(outlook: Outlook, gain: float, short: float, means: float) -> float:
 def _profit(outlook: Outlook, gain: float, short: float, means: float) -> float:
     effort = _effort(outlook, gain, short, means)
     better = _odds(outlook, effort - short) - _odds(outlook, -short)
-    return gain * better - outlook.style.point * effort
+    return gain * better - outlook.style.bid * effort
 
 
 def _chaos(state: ShipState, kinds: i64, cards: i64) -> float:

@@ -16,6 +16,7 @@ from arkham_envs.games.unfathomable.components import (
     HAND_LIMIT,
     HOME,
     HYBRID,
+    LORE,
     MOST_RESOURCE,
     NOTHING,
     RITUAL,
@@ -41,7 +42,6 @@ from arkham_envs.games.unfathomable.ship import (
     PASSENGER,
     SEATS,
     SICK_BAY,
-    SPIRIT,
 )
 from arkham_envs.games.unfathomable.state import ShipState
 from arkham_envs.games.unfathomable.strategy.style import Style
@@ -127,8 +127,8 @@ class Outlook:
         cost = style.point * (float(card % VALUES) + 0.5)
         if kind == TREACHERY:
             cost *= 0.1 if self.side > 0.0 else 1.5
-        elif kind in (BOON, STRENGTH):
-            cost *= 1.3
+        elif kind in (BOON, STRENGTH, LORE):
+            cost *= style.lore if kind == LORE else style.strength
         return cost * 0.6 if self.state.hands[self.me].size() >= HAND_LIMIT else cost
 
     def cards_gained(self, seat: i64, cards: i64) -> float:
@@ -159,7 +159,9 @@ class Outlook:
     def damage(self, more: i64) -> float:
         """The price of one damaged room, beyond those there are and `more` others."""
         whole = 6 - count(self.state.damaged) - more
-        return GAME / 2.0 if whole <= 1 else self.style.damage / float(whole - 1)
+        return (
+            GAME / 2.0 if whole <= 1 else self.style.damage + self.style.sinking / float(whole - 1)
+        )
 
     def life(self) -> float:
         return 0.9 * self.price(SOULS, self.state.resources[SOULS])
@@ -180,7 +182,8 @@ class Outlook:
         if has(MONARCHS, figure):
             return 0.0 if space == DEEP else -style.monarch
         if has(HORRORS, figure):
-            return -style.horror * (0.4 if space < D1 else 0.8 if space < BRIDGE else 1.5)
+            outside = style.horror_in_water if space < D1 else style.horror_on_deck
+            return -style.horror * (outside if space < BRIDGE else 1.0)
         threat = style.swarm / float(state.spare_deep_ones() + 1)
         if space < D1 or space == DEEP:
             return -threat - style.in_water * (0.6 if space == DEEP else 1.0)
@@ -206,7 +209,7 @@ class Outlook:
             return 0.0 if space == bed else self.standing(figure, bed)
         if figure == PASSENGER:
             return -self.life() - 0.5 * self.standing(figure, space)
-        return -self.standing(figure, space) * (0.5 if has(HORRORS, figure) else 1.0)
+        return -self.standing(figure, space) * (self.style.repel if has(HORRORS, figure) else 1.0)
 
     def activation(self, figure: i64) -> float:
         state = self.state
@@ -215,7 +218,7 @@ class Outlook:
             if space == DEEP:
                 return 2.0 * self.standing(DEEP_ONE, DEEP)
             harm = 2.0 * self.standing(DEEP_ONE, D1) if figure == DAGON else -self.damage(0)
-            return harm - (self.style.horror if space == NONE else 0.2 * float(figure == SPIRIT))
+            return harm - (self.style.horror if space == NONE else 0.0)
         threat = -0.4
         for space in range(i64(DEEP)):
             if state.deep_ones[space]:

@@ -147,8 +147,7 @@ def _component(outlook: Appraiser, question: Effect, action: i64) -> float:
         ally = state.content.cards[ALLY_DECK][question.figure(state, action) - FIRST_ALLY]
         gain = side * outlook.afresh(ally.effect, outlook.me)
         return gain if question.amount() else -gain
-    # The order of the Deep Ones: those that are furthest in go first, before others join them.
-    return float(action)
+    return float(action)  # Deep Ones act from the inside out
 
 
 def _kind(outlook: Appraiser, question: Effect, kind: i64) -> float:

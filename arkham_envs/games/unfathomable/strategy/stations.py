@@ -5,12 +5,20 @@ from typing import Final
 from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, has, lowest
-from arkham_envs.games.unfathomable.components import DAMAGE, FUEL, NO_ATTACKS, SANITY, SHUNNED
+from arkham_envs.games.unfathomable.components import (
+    DAMAGE,
+    FUEL,
+    KINDS,
+    NO_ATTACKS,
+    SANITY,
+    SHUNNED,
+)
 from arkham_envs.games.unfathomable.hands import Discard
 from arkham_envs.games.unfathomable.harm import Repair, undisturbed
 from arkham_envs.games.unfathomable.ship import (
     BOILER,
     BRIDGE,
+    BRIG,
     CHAPEL,
     D1,
     DECK,
@@ -21,7 +29,7 @@ from arkham_envs.games.unfathomable.ship import (
     SICK_BAY,
     SPACES,
 )
-from arkham_envs.games.unfathomable.strategy.outlook import Outlook
+from arkham_envs.games.unfathomable.strategy.outlook import STRENGTH, Outlook
 
 FOOD: Final = 1
 REPAIR: Final = Repair()
@@ -91,7 +99,29 @@ def perch(outlook: Outlook, space: i64) -> float:
         resource = FUEL if space == BOILER else FOOD if space == GALLEY else SANITY
         blocked = outlook.style.boiler if space == BOILER else 0.0
         return outlook.side * 0.4 * (outlook.change(resource, -1) - blocked)
-    return -outlook.hazard(space)
+    monsters = 0 if outlook.revealed else min(outlook.state.deep_ones[space], 2)
+    guard = (
+        outlook.style.guard * float(monsters) * outlook.standing(DEEP_ONE, space)
+        if monsters
+        else 0.0
+    )
+    return -outlook.hazard(space) - outlook.side * guard
+
+
+def extra_action(outlook: Outlook, seat: i64) -> float:
+    """What a seat could do for the ship with one more action, judging by where it stands."""
+    state, style = outlook.state, outlook.style
+    space, best = state.position[seat], style.action
+    if seat == outlook.me or space == BRIG:
+        return outlook.trust(seat) * best
+    if state.deep_ones[space]:
+        best = max(best, hit_chance(DEEP_ONE, 0) * outlook.defeat(DEEP_ONE, space))
+    elif space == BOILER and not has(state.done[seat] | state.damaged, BOILER):
+        best = max(best, style.travel * (0.6 if state.likely[seat * KINDS + STRENGTH] else 0.0))
+    elif has(state.damaged, space):
+        best = max(best, 0.5 * outlook.damage(-1))
+    best = max(best, -float(state.passengers[space]) * outlook.standing(PASSENGER, space))
+    return outlook.trust(seat) * max(best, outlook.hazard(space))
 
 
 def appeal(outlook: Outlook, space: i64, actions: i64) -> float:

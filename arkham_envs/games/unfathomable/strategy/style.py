@@ -21,10 +21,15 @@ class Style:
         self.on_deck = dials.get("on_deck", 0.4)
         self.in_room = dials.get("in_room", 0.9)
         self.swarm = dials.get("swarm", 1.5)  # more, divided by the supply
-        self.horror = dials.get("horror", 1.2)
+        self.horror = dials.get("horror", 2.0)
+        self.horror_on_deck = dials.get("horror_on_deck", 0.7)  # as a share of one in a room
+        self.horror_in_water = dials.get("horror_in_water", 0.4)
+        self.repel = dials.get("repel", 0.5)  # share of its threat
         self.monarch = dials.get("monarch", 0.6)
         self.passenger = dials.get("passenger", 0.35)  # its chance of being lost, if left alone
-        self.damage = dials.get("damage", 3.0)  # divided by the rooms that are whole
+        self.damage = dials.get("damage", 0.4)
+        self.sinking = dials.get("sinking", 3.0)  # more, divided by the rooms that are whole
+        self.guard = dials.get("guard", 0.2)  # share of a Deep One's threat that a human draws off
         self.boiler = dials.get("boiler", 0.6)  # more for keeping that room in use
         self.activation = dials.get("activation", 0.5)  # share of the threat that it makes real
         # Players
@@ -40,7 +45,11 @@ class Style:
         self.brig = dials.get("brig", 2.5)
         self.idle = dials.get("idle", 0.15)  # the second action that a move gives up
         self.next_turn = dials.get("next_turn", 0.3)  # share of a task that has to wait
+        self.strength = dials.get("strength", 1.3)  # such a card's worth, as the Boiler needs it
+        self.lore = dials.get("lore", 1.0)
         # Checks
+        self.bid = dials.get("bid", 0.06)  # the price of a point added
+        self.precaution = dials.get("precaution", 0.1)  # share of the stake, for an ability before
         self.spread = dials.get("spread", 3.8)  # of a total about its estimate
         self.reliance = dials.get("reliance", 0.7)  # on those who add later
         self.doubt = dials.get("doubt", 0.8)  # how far suspicion discounts a seat's cards

@@ -27,8 +27,8 @@ CLEARED: Final = 2
 CAUGHT: Final = 3
 
 SABOTAGE: Final = 0.7  # how often a traitor who adds cards adds an opposing one
-UNEXPLAINED: Final = 0.004  # the likelihood left for what the model does not foresee
-STRAY_KIND: Final = 0.15  # cards held of a kind outside the skill set
+UNEXPLAINED: Final = 0.001  # the likelihood left for what the model does not foresee
+STRAY_KIND: Final = 0.4  # cards held of a kind outside the skill set
 SHORT_WAYPOINT: Final = 2
 
 
