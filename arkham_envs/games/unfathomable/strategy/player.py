@@ -63,7 +63,7 @@ from arkham_envs.games.unfathomable.talk import Talk
 from arkham_envs.games.unfathomable.windows import Window
 
 # The travel tracks that it usually takes to sail each of the last few distances.
-LEGS: Final = (0.0, 1.0, 1.0, 1.2, 1.65, 2.0, 2.2)
+LEGS: Final = [0.0, 1.0, 1.0, 1.2, 1.65, 2.0, 2.2]
 USUAL_DISTANCE: Final = 3
 
 
