@@ -388,6 +388,8 @@ class RebuildChaos(Effect):
         while chaos.size():
             card = chaos.draw(state.chance, CHAOS)
             state.discards[card // VALUES].add(card)
+            if state.logging:
+                state.tell(f"The chaos deck discards {state.content.card_name(card)}.")
         build_chaos(state)
 
     def words(self) -> str:
