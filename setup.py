@@ -17,7 +17,8 @@ from setuptools.command.build_ext import build_ext
 # Modules that run once, or only for people: compiling them would only slow the build.
 INTERPRETED = {
     "__init__", "actions", "content", "drawing", "errors", "files", "layout", "loading", "options",
-    "registry", "row", "saving", "seeds", "spec", "stamp", "svg", "text", "vocabulary", "boxes", "phrases",
+    "registry", "row", "saving", "seeds", "spec", "stamp", "svg", "text", "vocabulary",
+    "boxes", "phrases",
 }  # fmt: skip
 # Editable installs, source archives and requests for metadata run other commands.
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}
