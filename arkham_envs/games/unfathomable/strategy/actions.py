@@ -86,4 +86,4 @@ def _reveal(outlook: Appraiser) -> float:
     late = float(state.distance) >= style.reveal_distance
     if late or suspicion(state, NONE)[me] > style.exposed:
         return max(harm, 0.0) + 2.0 * style.action
-    return harm - style.brig
+    return harm - style.cover

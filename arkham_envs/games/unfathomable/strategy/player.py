@@ -221,5 +221,6 @@ def _deck_card(outlook: Appraiser, deck: i64, index: i64) -> float:
     value = outlook.afresh(card.effect, me)
     if deck == WAYPOINTS:
         saved = _legs(state.distance + USUAL_DISTANCE) - _legs(state.distance + card.distance)
-        return value + outlook.style.leg * saved + outlook.change(FUEL, -card.cost) + 1.5
+        fuel = outlook.change(FUEL, -card.cost) - outlook.change(FUEL, -1)
+        return value + outlook.style.leg * saved + fuel
     return value - outlook.side * outlook.style.point * float(card.cost)
