@@ -77,10 +77,13 @@ class Soak:
         return Game(spec, settle(spec.name, spec.options, self.fixed), self.pack)
 
     def _draw(self, rng: random.Random) -> dict[str, Any]:
-        return {option.name: _draw_value(option, rng) for option in self.spec.options}
+        players = next(option for option in self.spec.options if option.name == "players")
+        seats = players.parse(self.fixed.get("players", _draw_value(players, rng, 0)))
+        drawn = {option.name: _draw_value(option, rng, seats) for option in self.spec.options}
+        return drawn | {"players": seats}
 
 
-def _draw_value(option: Option, rng: random.Random) -> Any:
+def _draw_value(option: Option, rng: random.Random, seats: int) -> Any:
     match option:
         case Number():
             return rng.randint(option.low, option.high)
@@ -89,8 +92,9 @@ def _draw_value(option: Option, rng: random.Random) -> Any:
         case Choice():
             return rng.choice(option.names)
         case Roster() if rng.random() < 0.75:
-            # Only the game knows how long a roster must be; it refuses the other lengths.
-            return rng.sample(option.names, rng.randint(1, len(option.names)))
+            # A solo player may run two. A game that wants another length refuses the draw.
+            length = rng.randint(1, 2) if seats == 1 else seats
+            return rng.sample(option.names, min(length, len(option.names)))
     return option.default
 
 
