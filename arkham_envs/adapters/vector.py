@@ -18,6 +18,7 @@ from arkham_envs.core.actions import WAIT
 from arkham_envs.core.errors import IllegalActionError, OptionError
 from arkham_envs.core.game import Game
 from arkham_envs.core.seeds import check_seed, derive_seed, fresh_seed
+from arkham_envs.core.state import State
 from arkham_envs.core.view import View
 
 _AUTORESET = {
@@ -52,6 +53,7 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
+        log: bool = False,
         **options: Any,
     ) -> None:
         self.game = settings.find_game(game, options)
@@ -72,6 +74,9 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
             autoreset=_AUTORESET[self.autoreset_mode],
         )
         self._batch = batch.Batch(self.game, self.num_envs, chosen)
+        if log:
+            for table in self._batch.tables:
+                table.logging = True
         self._seeded = False
         self.single_observation_space = self._encoding.observation_space()
         self.single_action_space = spaces.Discrete(self.game.num_actions)
@@ -136,15 +141,17 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         A learner that follows each seat bootstraps from these after a truncation. A row starts
         with that seat's observation.
         """
-        last = self._batch.tables[index].last
-        if last is None:
-            raise OptionError(f"no game has ended in environment {index} in the last step")
-        return self._encoding.features(rows(self._batch.critic_inputs(last), self.game.players))
+        cells = self._batch.critic_inputs(self._last(index))
+        return self._encoding.features(rows(cells, self.game.players))
 
     def views(self) -> list[View]:
         """The view behind each observation, so that any agent can choose the actions."""
         self._batch.check_ready()
         return [View(table.state, table.seat) for table in self._batch.tables]
+
+    def final_view(self, index: int, seat: int) -> View:
+        """A seat's last view of the game that the last step ended in one environment."""
+        return self._last(index).view(seat)
 
     def game_seeds(self) -> list[int]:
         """The seed that `game.new` needs to deal each environment's current game."""
@@ -160,6 +167,12 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self._renderer.close()
+
+    def _last(self, index: int) -> State:
+        last = self._batch.tables[index].last
+        if last is None:
+            raise OptionError(f"no game has ended in environment {index} in the last step")
+        return last
 
     def _table_seeds(self, seed: Any) -> list[int | None]:
         given = seed if isinstance(seed, list | tuple) else [seed] * self.num_envs

@@ -37,6 +37,7 @@ class Table:
         self.team: list[Any] = []  # by seat, with None for the learner
         self.drawn: i64 = 0  # the team's place in the pool
         self.told: dict[int, int] = {}  # for each seat that reads events, how many it has had
+        self.logging = False  # keep a log even if no teammate reads it
         self.key: i64 = 0
         self.blank = blank
         self.state = blank
@@ -71,7 +72,7 @@ class Table:
         # Freed first, the old game hands its memory to the new one. Otherwise a batch's states
         # scatter over the heap, and cache misses make a large batch several times slower.
         self.state = self.blank
-        self.state = self.game.start(key, len(self.told) > 0)
+        self.state = self.game.start(key, self.logging or len(self.told) > 0)
 
     def advance(self) -> bool:
         """Play forced moves and strategies. False if an agent in Python must be asked next."""
@@ -168,7 +169,7 @@ class Table:
 
 _PLAIN: Final = (
     "drawn", "key", "state", "seat", "steps", "done", "actor", "acted", "potential", "last",
-    "last_seat", "told",
+    "last_seat", "told", "logging",
 )  # fmt: skip
 
 
