@@ -215,6 +215,12 @@ raul: takes four cards from a human here | put bridge 1; hand 1 W1 W1 W2 W2 W3 |
     | hand0 WWWW; hand1 W
 sardaana: drives everyone outward | put d1 passenger; put galley host |
     | passengers w1; at1 d3; at2 d5; host d6
+sardaana: an ally leaves a Deep One's room with its human | put cargo_hold host deep_one |
+    | at1 d3; at2 d5; host d5
+sardaana: an ally meets a Deep One with its human | put cargo_hold host; put d5 deep_one |
+    | at1 d3; at2 d5; host d5
+sardaana: an ally that meets a Deep One alone flees | put galley host; put d6 deep_one |
+    | at1 d3; at2 d5; host -
 mui_choo: calls up to four Deep Ones | put deep deep_one deep_one deep_one; put w1 deep_one deep_one
     | deep_one deep, deep_one deep, deep_one deep, deep_one w1
     | deep_ones w1 bridge bridge bridge bridge

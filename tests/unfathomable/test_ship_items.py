@@ -60,6 +60,8 @@ travel_pharmacy: rescues for food | start drown; put d1 passenger; top allies ho
     | use travel_pharmacy, option 1 | passengers -; food 7; host bridge
 travel_pharmacy: or for itself | start drown; put d1 0 passenger; top allies host
     | use travel_pharmacy, option 2 | passengers -; host d1; held0 -; removed_items travel_pharmacy
+travel_pharmacy: not under Rumors | give 0 rumors; start drown; put d1 passenger
+    | !use travel_pharmacy | passengers -; souls 7
 travel_pharmacy: not further off | start drown; put d3 passenger | !use travel_pharmacy
     | passengers -; souls 7
 tool_kit: repairs for nothing | wreck bridge structural_any | use tool_kit | damaged -

@@ -6,7 +6,7 @@ from typing import Any
 from arkham_envs.core.piles import lowest
 from arkham_envs.core.row import Row, Vocabulary, bare, counted
 from arkham_envs.core.steps import Step
-from arkham_envs.games.death_may_die import cards, choices, effects, mythos, objectives
+from arkham_envs.games.death_may_die import cards, choices, control, effects, mythos, objectives
 from arkham_envs.games.death_may_die import components as c
 from arkham_envs.games.death_may_die import selectors as s
 from arkham_envs.games.death_may_die.state import DeathState
@@ -84,7 +84,7 @@ class Effects(Vocabulary[DeathState]):
                 "keep_mythos": bare(mythos.KeepMythos),
                 "replay_mythos": bare(mythos.ReplayMythos),
                 "daze": bare(effects.Daze),
-                "if": lambda row: effects.If(
+                "if": lambda row: control.If(
                     self.condition(row, "if"), self.effect(row, "then"), self.trigger(row, "else")
                 ),
                 "choose": self._choose,
@@ -209,7 +209,7 @@ class Effects(Vocabulary[DeathState]):
 
     def _for_each(self, row: Row) -> Effect:
         kind, name = self.single(row, "for_each", self.tokens)
-        return effects.ForEach(kind, self.effect(row, "do"), name)
+        return control.ForEach(kind, self.effect(row, "do"), name)
 
     def _roll_against(self, row: Row) -> Effect:
         row.choice("roll_against", ["you"])
@@ -222,4 +222,4 @@ class Effects(Vocabulary[DeathState]):
         branches = self.effects(row, "choose")
         if not 2 <= len(branches) <= c.MOST_BRANCHES:
             raise row.error(f"choose needs 2 to {c.MOST_BRANCHES} branches, not {len(branches)}")
-        return effects.Choose(branches)
+        return control.Choose(branches)

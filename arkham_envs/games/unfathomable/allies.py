@@ -25,6 +25,7 @@ from arkham_envs.games.unfathomable.components import (
 from arkham_envs.games.unfathomable.control import grant
 from arkham_envs.games.unfathomable.dice import SIDES, roll
 from arkham_envs.games.unfathomable.figures import move
+from arkham_envs.games.unfathomable.grammar import several
 from arkham_envs.games.unfathomable.hands import Discard
 from arkham_envs.games.unfathomable.harm import TrimSouls
 from arkham_envs.games.unfathomable.ship import ALL_ALLIES, D1, FIRST_ALLY, NONE, room_numbered
@@ -114,7 +115,7 @@ class FreeUses(Effect):
             grant(state, state.you, 0)
 
     def words(self) -> str:
-        return f"{self.uses} ally uses at no cost this turn"
+        return f"use {several(str(self.uses), 'allies')} at no cost this turn"
 
 
 @final

@@ -1,4 +1,4 @@
-"""Skill checks, and the abilities that change them."""
+"""A skill check, from the first card added to the last 0 card resolved."""
 
 from typing import Any, Final, final
 
@@ -9,21 +9,14 @@ from arkham_envs.core.piles import bit, has, members, zeros
 from arkham_envs.core.steps import Legal, Step
 from arkham_envs.games.unfathomable.choices import (
     ASK_ADD,
-    ASK_DRAW,
-    ASK_KIND,
-    ASK_RESULT,
-    ASK_TAKE,
     ASK_ZERO,
-    BRANCH,
     CARD,
-    KIND,
     PASS,
     Effect,
     afresh,
 )
 from arkham_envs.games.unfathomable.components import (
     AFTER,
-    BASIC_KINDS,
     BOON,
     BOONS_OPPOSE,
     KIND_NAMES,
@@ -37,10 +30,8 @@ from arkham_envs.games.unfathomable.components import (
     VALUES,
     ZERO,
 )
-from arkham_envs.games.unfathomable.decks import ALL_SEATS
 from arkham_envs.games.unfathomable.hands import (
     guess_gone,
-    receive,
     show,
     slip,
     take_chaos,
@@ -107,7 +98,7 @@ def allowance(state: ShipState, seat: i64) -> i64:
     return min(size, 1 - state.added[seat]) if limited else size
 
 
-def _join(state: ShipState, card: i64, revealed: bool) -> None:
+def join(state: ShipState, card: i64, revealed: bool) -> None:
     """Add a card that comes from no hand."""
     if card != NONE:
         (state.pot if revealed else state.laid[SEATS]).add(card)
@@ -164,11 +155,11 @@ class Gather(Step[ShipState]):
         if event.has(CANCELLED):  # its result was chosen
             return
         for _ in range(0 if event.has(NO_CHAOS) else CHAOS_CARDS):
-            _join(state, take_chaos(state), False)
+            join(state, take_chaos(state), False)
             guess_gone(state, SEATS, 0)
         for seat in range(0 if event.has(NO_CHAOS) else state.places):
             if state.ruled_by(seat, TAINTS_ALL) and state.position[seat] != BRIG:
-                _join(state, take_skill(state, TREACHERY), False)
+                join(state, take_skill(state, TREACHERY), False)
         state.push(Count())
         for place in range(state.places, 0, -1):
             seat = state.clockwise(state.current, place)
@@ -216,7 +207,7 @@ class Contribute(Effect):
             slip(state, seat, card, event.subject)
             state.laid[seat].add(card)
         if state.added[seat] == 0 and state.ruled_by(seat, TAINTS_OWN):
-            _join(state, take_skill(state, TREACHERY), event.has(COUNTED))
+            join(state, take_skill(state, TREACHERY), event.has(COUNTED))
         state.added[seat] += 1
         state.push(Contribute(self.adder, self.most - 1))
 
@@ -328,142 +319,3 @@ class ZeroCards(Effect):
         assert ability is not None
         state.push(ZeroCards(self.waiting & ~bit(action - CARD), True))
         afresh(state, state.current, ability.effect)
-
-
-def open_check(state: ShipState) -> Pending | None:
-    return state.event() if state.events and state.event().kind == CHECK else None
-
-
-@final
-class Flag(Effect):
-    """Make the check one with cards added face up, or with no chaos cards."""
-
-    def __init__(self, flag: i64) -> None:
-        self.flag = flag
-
-    def can(self, state: ShipState, secretly: bool) -> bool:
-        event = open_check(state)
-        return event is not None and not event.has(self.flag)
-
-    def run(self, state: ShipState) -> None:
-        if self.can(state, False):
-            state.event().set(self.flag)
-
-    def words(self) -> str:
-        return "players add their cards face up" if self.flag == FACE_UP else "add no chaos cards"
-
-
-@final
-class Support(Effect):
-    def topic(self) -> i64:
-        return ASK_KIND
-
-    def can(self, state: ShipState, secretly: bool) -> bool:
-        event = open_check(state)
-        return event is not None and BASIC_KINDS & ~event.subject != 0
-
-    def options(self, state: ShipState, legal: Legal) -> None:
-        if self.can(state, False):
-            legal.add_set(KIND, BASIC_KINDS & ~state.event().subject)
-
-    def choose(self, state: ShipState, action: i64) -> None:
-        state.event().subject |= bit(action - KIND)
-
-    def words(self) -> str:
-        return "one more kind, not treachery, supports the check"
-
-
-@final
-class ChooseResult(Effect):
-    def topic(self) -> i64:
-        return ASK_RESULT
-
-    def options(self, state: ShipState, legal: Legal) -> None:
-        event = open_check(state)
-        if event is not None and not event.has(COUNTED) and state.added[SEATS] == 0:
-            legal.add_set(BRANCH, 0b111 if event.low < event.high else 0b101)
-
-    def choose(self, state: ShipState, action: i64) -> None:
-        state.event().value = action - BRANCH
-        state.event().set(CANCELLED)
-
-    def label(self, state: ShipState, action: i64) -> str:
-        return RESULT_NAMES[action - BRANCH]
-
-    def words(self) -> str:
-        return "choose the check's result"
-
-
-@final
-class OnPass(Effect):
-    def __init__(self, effect: Step[Any]) -> None:
-        self.effect = effect
-
-    def run(self, state: ShipState) -> None:
-        if open_check(state) is not None:
-            state.on_pass.append(state.frame(self.effect))
-
-    def words(self) -> str:
-        return f"if the check passes, {self.effect.words()}"
-
-
-@final
-class AddFromDeck(Effect):
-    """Add a skill deck's top card to a counted check. `then` knows its value."""
-
-    def __init__(self, then: Step[Any]) -> None:
-        self.then = then
-
-    def topic(self) -> i64:
-        return ASK_DRAW
-
-    def options(self, state: ShipState, legal: Legal) -> None:
-        if open_check(state) is not None:
-            legal.add_set(KIND, BASIC_KINDS | bit(TREACHERY))
-
-    def choose(self, state: ShipState, action: i64) -> None:
-        card = take_skill(state, action - KIND)
-        _join(state, card, True)
-        if card != NONE:
-            if state.logging:
-                state.tell(f"The check gains {state.content.card_name(card)}.")
-            state.push(state.frame(self.then).with_result(card % VALUES))
-
-    def words(self) -> str:
-        return f"add a deck's top card to the check; with its value, {self.then.words()}"
-
-
-@final
-class TakeFromCheck(Effect):
-    """Take a supporting card, or an opposing one of value 1 to 4, from a resolved check."""
-
-    def __init__(self, opposing: bool) -> None:
-        self.opposing = opposing
-
-    def cards(self, state: ShipState) -> i64:
-        event = open_check(state)
-        kinds = 0 if event is None else supporting(state, event)
-        found: i64 = 0
-        for card in state.pot.cards:
-            supports = has(kinds, card // VALUES)
-            if (not supports and 1 <= card % VALUES <= 4) if self.opposing else supports:
-                found |= bit(card)
-        return found
-
-    def can(self, state: ShipState, secretly: bool) -> bool:
-        return self.cards(state) != 0
-
-    def topic(self) -> i64:
-        return ASK_TAKE
-
-    def options(self, state: ShipState, legal: Legal) -> None:
-        legal.add_set(CARD, self.cards(state))
-
-    def choose(self, state: ShipState, action: i64) -> None:
-        state.pot.remove(action - CARD)
-        receive(state, state.you, action - CARD, ALL_SEATS)
-
-    def words(self) -> str:
-        return (
-            f"take {'an opposing 1 to 4' if self.opposing else 'a supporting'} card from the check"
-        )

@@ -5,7 +5,7 @@ from typing import Any, Final, final
 from librt.vecs import append
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import bit, count, has, members
+from arkham_envs.core.piles import bit, count, has, lowest, members
 from arkham_envs.core.steps import Legal, Step
 from arkham_envs.games.unfathomable.choices import (
     ASK_MAY,
@@ -17,7 +17,16 @@ from arkham_envs.games.unfathomable.choices import (
     Effect,
     can,
 )
-from arkham_envs.games.unfathomable.components import ALL_ITEMS, KEEPER, KIND_NAMES, NOTHING, VALUES
+from arkham_envs.games.unfathomable.components import (
+    ALL_ITEMS,
+    KEEPER,
+    KIND_NAMES,
+    NOTHING,
+    RESOURCE_NAMES,
+    SHUNNED,
+    VALUES,
+)
+from arkham_envs.games.unfathomable.grammar import indefinite, is_group, several, within
 from arkham_envs.games.unfathomable.hands import Declare
 from arkham_envs.games.unfathomable.records import (
     ACTIVATION,
@@ -29,7 +38,7 @@ from arkham_envs.games.unfathomable.records import (
     IS_CRISIS,
     ROLL,
 )
-from arkham_envs.games.unfathomable.selectors import Where, amount_of, amount_words
+from arkham_envs.games.unfathomable.selectors import Where, Who, amount_of, amount_words
 from arkham_envs.games.unfathomable.ship import DEEP_ONE, NONE, PASSENGER, SEATS
 from arkham_envs.games.unfathomable.state import ShipState
 
@@ -49,13 +58,15 @@ TEST_WORDS: Final = {
     "keeper": "you are the Keeper",
     "captain": "you are the Captain",
     "target_deep_one": "it is a Deep One",
+    "may_rescue": "you may rescue",
     "items_at_most": "you hold at most # items",
     "result_at_least": "the result is # or more",
     "discarded": "the card was #",
 }
 ATTACK_ROLL: Final = 2
 KEEPER_TEST: Final = 12
-FIRST_NUMBERED_TEST: Final = 15
+MAY_RESCUE: Final = 15
+FIRST_NUMBERED_TEST: Final = 16
 
 
 @final
@@ -74,8 +85,10 @@ class Test(Effect):
             return len(state.events) > 0 and self.of_event(state)
         if test < KEEPER_TEST + 2:
             return state.titles[KEEPER if test == KEEPER_TEST else 1 - KEEPER] == you
-        if test < FIRST_NUMBERED_TEST:
+        if test < MAY_RESCUE:
             return state.target == DEEP_ONE
+        if test == MAY_RESCUE:
+            return state.ruled_by(you, SHUNNED) == 0
         if test == FIRST_NUMBERED_TEST:
             return count(state.held[you] & ALL_ITEMS) <= self.value
         if test == FIRST_NUMBERED_TEST + 1:
@@ -121,7 +134,57 @@ class Overlaps(Effect):
         return self.first.of(state) & self.second.of(state) != 0
 
     def words(self) -> str:
-        return f"{self.first.text} is {self.second.text}"
+        subject = {"your space": "you are", "here": "it is", "there": "it is"}
+        first = self.first.text
+        return f"{subject.get(first, f'{first} is')} {within(self.second.text)}"
+
+
+@final
+class Exists(Effect):
+    """A condition: at least so many figures stand in some places."""
+
+    def __init__(self, who: Who, where: Where, least: i64) -> None:
+        self.who = who
+        self.where = where
+        self.least = least
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        figures, spaces = self.who.of(state), self.where.of(state)
+        number: i64 = 0
+        while spaces:
+            space = lowest(spaces)
+            spaces &= spaces - 1
+            found = state.present[space] & figures
+            number += count(found) + (state.deep_ones[space] - 1 if has(found, DEEP_ONE) else 0)
+        return number >= self.least
+
+    def words(self) -> str:
+        who, where = self.who.text, within(self.where.text) or "in play"
+        if not is_group(who):
+            return f"{who} {'are' if who == 'you' else 'is'} {where}"
+        verb = "is" if self.least == 1 else "are"
+        return f"at least {several(str(self.least), indefinite(who))} {verb} {where}"
+
+
+@final
+class AllOf(Effect):
+    """A condition made of others. A condition holds when its `can` says so."""
+
+    def __init__(self, conditions: list[Step[Any]], negated: bool) -> None:
+        self.conditions = conditions
+        self.negated = negated
+
+    def can(self, state: ShipState, secretly: bool) -> bool:
+        for condition in self.conditions:
+            if not can(condition, state, False):
+                return self.negated
+        return not self.negated
+
+    def words(self) -> str:
+        joined = " and ".join([condition.words() for condition in self.conditions])
+        if self.negated and len(self.conditions) == 1 and joined.startswith("you are "):
+            return joined.replace("you are ", "you are not ", 1)
+        return f"not ({joined})" if self.negated else joined
 
 
 def branches(head: str, then: Step[Any], otherwise: Step[Any]) -> str:
@@ -175,7 +238,11 @@ class Pay(Effect):
     def words(self) -> str:
         if self.then.words() == NOTHING.words():
             return f"{self.cost.words()}, or if that cannot be done, {self.otherwise.words()}"
-        return branches(f"pay ({self.cost.words()})", self.then, self.otherwise)
+        cost = self.cost.words()
+        name, _, points = cost.partition(" -")
+        if name in RESOURCE_NAMES and points.isdigit():
+            cost = f"pay {points} {name}"
+        return branches(f"{cost}; if you do", self.then, self.otherwise)
 
 
 @final
@@ -279,12 +346,13 @@ class Draw(Effect):
         state.push(Declare(amount_of(state, self.cards), self.kinds, self.together))
 
     def words(self) -> str:
+        number = amount_words(self.cards)
+        if count(self.kinds) == 1:
+            return f"draw {several(number, f'{KIND_NAMES[members(self.kinds)[0]]} cards')}"
         source = (
             "your skill set" if self.kinds == 0 else "one deck" if self.together else "any decks"
         )
-        if count(self.kinds) == 1:
-            source = f"the {KIND_NAMES[members(self.kinds)[0]]} deck"
-        return f"draw {amount_words(self.cards)} from {source}"
+        return f"draw {several(number, 'cards')} from {source}"
 
 
 @final

@@ -107,7 +107,8 @@ class Roll(Effect):
     def words(self) -> str:
         head = f"roll, adding {amount_words(self.plus)}" if self.plus else "roll"
         if self.test != ANY_RESULT:
-            head += f"; {('at most', 'at least', 'below')[self.test]} {amount_words(self.bound)}"
+            forms = ("on {} or less", "on {} or more", "below {}")
+            head += f"; {forms[self.test].format(amount_words(self.bound))}"
         return branches(head, self.then, self.otherwise)
 
 
@@ -128,7 +129,7 @@ class UntilRoll(Effect):
         state.push(self.effect)
 
     def words(self) -> str:
-        price = f"at most {self.bound}: ({self.price.words()})"
+        price = f"on {self.bound} or less: ({self.price.words()})"
         return f"{self.effect.words()}, then roll; {price}, otherwise you may repeat this"
 
 

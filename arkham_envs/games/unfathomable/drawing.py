@@ -9,7 +9,8 @@ from arkham_envs.core.svg import INK, LINE, MUTED, TINTS, WHITE, Box, Canvas
 from arkham_envs.core.text import listed, plural
 from arkham_envs.games.unfathomable import choices, ship, text
 from arkham_envs.games.unfathomable import components as c
-from arkham_envs.games.unfathomable.checks import TakeFromCheck, ZeroCards
+from arkham_envs.games.unfathomable.check_abilities import TakeFromCheck
+from arkham_envs.games.unfathomable.checks import ZeroCards
 from arkham_envs.games.unfathomable.peeks import Sort
 from arkham_envs.games.unfathomable.ship import NONE
 from arkham_envs.games.unfathomable.state import ShipState

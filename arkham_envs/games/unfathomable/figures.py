@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import bit, count, has, lowest
+from arkham_envs.core.piles import bit, count, has, lowest, members
 from arkham_envs.core.steps import Legal
 from arkham_envs.games.unfathomable.choices import ASK_DESTINATION, SPACE, Effect, afresh
 from arkham_envs.games.unfathomable.components import (
@@ -15,6 +15,7 @@ from arkham_envs.games.unfathomable.components import (
     SHUNNED,
 )
 from arkham_envs.games.unfathomable.dice import RollSpace
+from arkham_envs.games.unfathomable.grammar import destination, several
 from arkham_envs.games.unfathomable.hands import Discard
 from arkham_envs.games.unfathomable.records import JAILED
 from arkham_envs.games.unfathomable.resources import lose_titles
@@ -77,16 +78,17 @@ def scare(state: ShipState, space: i64, damaged: bool = False) -> None:
             allies &= allies - 1
 
 
-def move(state: ShipState, figure: i64, start: i64, end: i64) -> None:
-    """NONE, at either end, is off the board."""
+def move(state: ShipState, figure: i64, start: i64, end: i64, together: bool = False) -> None:
+    """NONE, at either end, is off the board. Moves made `together` end with a `Settle`."""
     if figure == DEEP_ONE and start != NONE:
         state.waiting[start] = min(state.waiting[start], state.deep_ones[start] - 1)
     state.shift(figure, start, end)
     if state.logging and end != NONE:
         verb = "appears in" if start == NONE else f"moves from {space_name(start)} to"
         state.tell(f"{state.name(figure)} {verb} {space_name(end)}.")
-    scare(state, start)
-    scare(state, end + D1 if figure == TENDRIL and end != NONE else end)
+    if not together:
+        scare(state, start)
+        scare(state, end + D1 if figure == TENDRIL and end != NONE else end)
     if has(HORRORS, figure):
         out = max(state.position[SHOGGOTH], max(state.position[SPIRIT], state.position[TENDRIL]))
         state.horror_token = 0 if out == NONE else NONE
@@ -103,9 +105,10 @@ def move(state: ShipState, figure: i64, start: i64, end: i64) -> None:
 class Move(Effect):
     """Move the target to one of some places. Only `from_brig` takes anyone out of the Brig."""
 
-    def __init__(self, where: Where, from_brig: bool) -> None:
+    def __init__(self, where: Where, from_brig: bool, together: bool = False) -> None:
         self.where = where
         self.from_brig = from_brig
+        self.together = together
 
     def ends(self, state: ShipState) -> i64:
         figure, start = state.target, state.here()
@@ -124,13 +127,23 @@ class Move(Effect):
         legal.add_set(SPACE, self.ends(state))
 
     def choose(self, state: ShipState, action: i64) -> None:
-        move(state, state.target, state.here(), action - SPACE)
+        move(state, state.target, state.here(), action - SPACE, self.together)
 
     def prompt(self, state: ShipState) -> str:
         return f"move {state.name(state.target)} from {space_name(state.here())}."
 
     def words(self) -> str:
-        return f"move {{}} to {self.where.text}"
+        place = self.where.text
+        return f"move {{}} {place if place == 'there' else f'to {destination(place)}'}"
+
+
+@final
+class Settle(Effect):
+    """Only when all who move together have arrived is it clear which allies are left alone."""
+
+    def run(self, state: ShipState) -> None:
+        for space in members(SHIP):
+            scare(state, space)
 
 
 @final
@@ -170,7 +183,7 @@ class Return(Effect):
         state.removed[ALLY_DECK] |= bit(figure - FIRST_ALLY) if figure >= FIRST_ALLY else 0
 
     def words(self) -> str:
-        return "remove {} from the game" if self.for_good else "return {}"
+        return "remove {} from the game" if self.for_good else "take {} off the board"
 
 
 @final
@@ -237,8 +250,10 @@ class Spawn(Effect):
         spawn(state, self.piece, self.number, state.here())
 
     def words(self) -> str:
-        name = "ally" if self.piece == FIRST_ALLY else FIGURE_NAMES[self.piece - DEEP_ONE]
-        return f"spawn {self.number} {name}"
+        nouns = "allies" if self.piece == FIRST_ALLY else f"{FIGURE_NAMES[self.piece - DEEP_ONE]}s"
+        if has(HORRORS, self.piece):
+            return f"spawn the {FIGURE_NAMES[self.piece - DEEP_ONE]}"
+        return f"spawn {several(str(self.number), nouns)}"
 
 
 @final
@@ -268,6 +283,4 @@ class Risk(Effect):
             state.push(RISK_ONE)
 
     def words(self) -> str:
-        return f"risk {amount_words(self.passengers)} passengers".replace(
-            "1 passengers", "1 passenger"
-        )
+        return f"risk {several(amount_words(self.passengers), 'passengers')}"

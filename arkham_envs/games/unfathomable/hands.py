@@ -26,6 +26,7 @@ from arkham_envs.games.unfathomable.components import (
     WILD,
 )
 from arkham_envs.games.unfathomable.decks import ALL_SEATS, SEEN_BITS, insert
+from arkham_envs.games.unfathomable.grammar import several
 from arkham_envs.games.unfathomable.ship import BRIG, NONE, SEATS
 from arkham_envs.games.unfathomable.state import SETUP_STREAM, SKILL_STREAM, ShipState
 
@@ -167,7 +168,7 @@ class Declare(Effect):
         state.push(Declare(self.number - cards, self.kinds, False))
 
     def words(self) -> str:
-        return f"{self.number} cards to draw"
+        return f"{several(str(self.number), 'cards')} to draw"
 
 
 @final
@@ -251,12 +252,12 @@ class Discard(Effect):
     def words(self) -> str:
         kinds = " or ".join([KIND_NAMES[kind] for kind in range(KINDS) if has(self.kinds, kind)])
         what = "cards" if self.kinds == ALL_KINDS else f"{kinds} cards"
-        many = "any number of" if self.optional else "all"
+        many = f"{'any number of' if self.optional else 'all your'} {what}"
         if self.cards != EVERY_CARD:
-            many = f"up to {self.cards}" if self.optional else str(self.cards)
-        text = f"discard {what} worth {self.worth}" if self.worth > 0 else f"discard {many} {what}"
+            many = "up to " * self.optional + several(str(self.cards), what)
+        text = f"discard {what} worth {self.worth}" if self.worth > 0 else f"discard {many}"
         then = self.then.words()
-        return text.replace("1 cards", "1 card") + ("" if then == "nothing" else f", to {then}")
+        return text if then == "nothing" else f"{text}; if you do: ({then})"
 
 
 @final
@@ -292,7 +293,9 @@ class Give(Effect):
 
     def words(self) -> str:
         return (
-            f"put {self.cards} of your cards on the chaos deck" if self.to_chaos else "give a card"
+            f"put {self.cards} of your cards on the chaos deck"
+            if self.to_chaos
+            else "give them a card"
         )
 
 
@@ -362,7 +365,7 @@ class AddChaos(Effect):
 
     def words(self) -> str:
         how = "put {} on top of" if self.on_top else "shuffle {} into"
-        cards = f"{self.number or 'that many'} {KIND_NAMES[self.kind]} cards"
+        cards = several(str(self.number or "that many"), f"{KIND_NAMES[self.kind]} cards")
         return f"{how.format(cards)} the chaos deck"
 
 
@@ -378,7 +381,7 @@ class DrawChaos(Effect):
                 receive(state, state.you, card, bit(state.you))
 
     def words(self) -> str:
-        return f"draw {self.number} chaos cards"
+        return f"draw {several(str(self.number), 'chaos cards')}"
 
 
 @final

@@ -346,4 +346,4 @@ class Repair(Effect):
                 state.tell(f"{state.name(state.you)} repairs {space_name(room)}.")
 
     def words(self) -> str:
-        return "repair the room, if no enemy is there"
+        return "repair damage with no enemy present"

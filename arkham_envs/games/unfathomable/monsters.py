@@ -228,7 +228,9 @@ class Activate(Effect):
 
     def words(self) -> str:
         name = FIGURE_NAMES[self.monster - DEEP_ONE]
-        return "activate the Deep Ones" if self.monster == DEEP_ONE else f"activate {name}"
+        if self.monster == DEEP_ONE:
+            return "activate the Deep Ones"
+        return f"activate {'the ' * (self.monster >= SHOGGOTH)}{name}"
 
 
 def horrors_in_play(state: ShipState) -> i64:

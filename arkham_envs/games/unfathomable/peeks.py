@@ -10,6 +10,7 @@ from arkham_envs.core.steps import Legal, Step
 from arkham_envs.games.unfathomable.choices import ASK_PEEK, BURY, KEEP, Effect
 from arkham_envs.games.unfathomable.components import DECK_NAMES, MYTHOS, NOTHING
 from arkham_envs.games.unfathomable.decks import ALL_SEATS, SEEN_BITS, insert
+from arkham_envs.games.unfathomable.grammar import top_cards
 from arkham_envs.games.unfathomable.ship import NONE
 from arkham_envs.games.unfathomable.state import ShipState
 from arkham_envs.games.unfathomable.talk import OWN_PEEK, one_talks
@@ -54,7 +55,7 @@ class Burn(Effect):
         burn(state, self.deck, self.number)
 
     def words(self) -> str:
-        return f"remove the top {self.number} {DECK_NAMES[self.deck]} unseen"
+        return f"remove {top_cards(self.number, DECK_NAMES[self.deck])} unseen"
 
 
 def _replace_personal_crises(state: ShipState, number: i64) -> None:
@@ -110,12 +111,16 @@ class Peek(Effect):
         state.push(Sort(self.deck, 0, seen, kept, self.shuffle))
 
     def words(self) -> str:
-        look = f"look at the top {self.cards} {DECK_NAMES[self.deck]}"
+        look = f"look at {top_cards(self.cards, DECK_NAMES[self.deck])}"
         if self.keep == FREELY:
-            return f"{look} and put each on the top or the bottom"
-        use = "leave on top" if self.then.words() == NOTHING.words() else self.then.words()
+            return f"{look} and put {'it' if self.cards == 1 else 'each'} on the top or the bottom"
+        use = (
+            "leave on top" if self.then.words() == NOTHING.words() else self.then.words().split()[0]
+        )
+        if self.cards <= self.keep:
+            return f"{look} and {use} {'it' if self.cards == 1 else 'them'}"
         rest = "shuffle" if self.shuffle else "bury"
-        return f"{look}, pick {self.keep} to {use}, and {rest} any others"
+        return f"{look}, pick {self.keep} to {use}, and {rest} the rest"
 
 
 @final

@@ -22,6 +22,7 @@ PLACE_WORDS = {
     "lookouts": "a deck space with a passenger on or beside it", "undamaged": "an undamaged room",
     "threatened": "a ship space with an enemy",
 } | {name: f"a {name.replace('_', ' ')} space" for name in ROLLED_PLACES}  # fmt: skip
+PLACE_WORDS["rolled_room"] = "a rolled room"
 PLACE_WORDS |= {name: ship.space_name(space) for space, name in enumerate(ship.SPACE_IDS)}
 
 FIGURES = {

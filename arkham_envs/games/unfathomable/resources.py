@@ -68,7 +68,7 @@ class ChangeRolled(Effect):
                 return
 
     def words(self) -> str:
-        return f"a rolled resource that is at its starting value {self.points:+}"
+        return f"roll for a resource that is at its starting value; it gets {self.points:+}"
 
 
 @final

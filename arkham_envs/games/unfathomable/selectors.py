@@ -1,4 +1,4 @@
-"""What an effect can refer to: places, figures, amounts and conditions."""
+"""What an effect can refer to: places, figures and amounts."""
 
 from typing import Any, Final, final
 
@@ -13,10 +13,20 @@ from arkham_envs.games.unfathomable.choices import (
     PASSENGER_AT,
     SPACE,
     Effect,
-    can,
     can_as,
 )
 from arkham_envs.games.unfathomable.components import ALL_ITEMS, CAPTAIN, KEEPER, NOTHING
+from arkham_envs.games.unfathomable.grammar import (
+    all_places,
+    destination,
+    done_to,
+    indefinite,
+    is_group,
+    several,
+    singular,
+    some_places,
+    within,
+)
 from arkham_envs.games.unfathomable.ship import (
     BRIDGE,
     BRIG,
@@ -292,13 +302,21 @@ class Select(Effect):
         state.push(OnFigure(figure, space, self.effect))
 
     def words(self) -> str:
-        many = "any" if self.number == EVERY else amount_words(self.number)
-        many = f"up to {many}" if self.optional and self.number != EVERY else many
-        every = self.number == EVERY and not self.optional
-        who = self.who.text if every else f"{many} of {self.who.text}"
-        who += f" at {self.where.text}" if self.where.text else ""
-        inner, then = self.effect.words(), self.then.words()
-        text = inner.replace("{}", who, 1) if "{}" in inner else f"for {who}: ({inner})"
+        who, inner = self.who.text, self.effect.words()
+        people = "humans" in who or "characters" in who
+        if is_group(who) and self.number != EVERY:
+            who = "up to " * self.optional + several(amount_words(self.number), indefinite(who))
+        elif is_group(who) and self.optional:
+            who = f"any {indefinite(who)}"
+        elif is_group(who) and (isinstance(self.effect, Become) or "{}" not in inner):
+            who = f"each {singular(indefinite(who))}"
+        if self.where.text and who != "it":
+            who += f" {within(self.where.text)}"
+        text = done_to(inner, who) if "{}" in inner else f"for {who}: ({inner})"
+        if people:  # effects within this one call their target "it"
+            text = text.replace("send it ", "send them ")
+        # What follows may begin with a step that has no words.
+        then = self.then.words().removeprefix(", then ")
         return text.replace("{}", "it") + ("" if then in ("nothing", "") else f", then {then}")
 
 
@@ -384,50 +402,14 @@ class InSpace(Effect):
         self.resolve(state, action - SPACE)
 
     def words(self) -> str:
-        single = self.where.places & (self.where.places - 1) == 0
-        many = "each of " if self.number == EVERY else "" if single else f"{self.number} of "
-        role = "with 'there' being" if self.towards else "in"
-        return f"{role} {many}{self.where.text}: ({self.effect.words()})"
-
-
-@final
-class Exists(Effect):
-    """A condition: at least so many figures stand in some places."""
-
-    def __init__(self, who: Who, where: Where, least: i64) -> None:
-        self.who = who
-        self.where = where
-        self.least = least
-
-    def can(self, state: ShipState, secretly: bool) -> bool:
-        figures, spaces = self.who.of(state), self.where.of(state)
-        number: i64 = 0
-        while spaces:
-            space = lowest(spaces)
-            spaces &= spaces - 1
-            found = state.present[space] & figures
-            number += count(found) + (state.deep_ones[space] - 1 if has(found, DEEP_ONE) else 0)
-        return number >= self.least
-
-    def words(self) -> str:
-        where = f" at {self.where.text}" if self.where.text else " in play"
-        return f"{self.least}+ of {self.who.text}{where}".replace("1+ of you", "you are")
-
-
-@final
-class AllOf(Effect):
-    """A condition made of others. A condition holds when its `can` says so."""
-
-    def __init__(self, conditions: list[Step[Any]], negated: bool) -> None:
-        self.conditions = conditions
-        self.negated = negated
-
-    def can(self, state: ShipState, secretly: bool) -> bool:
-        for condition in self.conditions:
-            if not can(condition, state, False):
-                return self.negated
-        return not self.negated
-
-    def words(self) -> str:
-        joined = " and ".join([condition.words() for condition in self.conditions])
-        return f"not ({joined})" if self.negated else joined
+        inner, places = self.effect.words(), self.where.text
+        places = all_places(places) if self.number == EVERY else some_places(self.number, places)
+        if self.towards:
+            if inner.endswith(" there"):
+                return f"{inner.removesuffix('there')}to {destination(places)}"
+            return f"towards {places}, {inner}"
+        if ": (" not in inner and ", then" not in inner and " here" not in inner:
+            return f"{inner} {within(places)}"
+        return (
+            inner if places == "here" else f"{within(places)}: ({inner.replace(' here', ' there')})"
+        )

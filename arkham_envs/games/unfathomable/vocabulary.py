@@ -8,6 +8,7 @@ from arkham_envs.core.row import Row, Vocabulary, bare, counted
 from arkham_envs.core.steps import Repeat, Sequence, Step
 from arkham_envs.games.unfathomable import (
     allies,
+    check_abilities,
     checks,
     choices,
     control,
@@ -62,7 +63,7 @@ class Effects(Vocabulary[ShipState]):
 
     def condition(self, row: Row, key: str) -> Effect:
         tests = [self._test(row, key, item) for item in row.items(key)]
-        return s.AllOf(tests, False) if len(tests) > 1 else tests[0] if tests else c.NOTHING
+        return control.AllOf(tests, False) if len(tests) > 1 else tests[0] if tests else c.NOTHING
 
     def check(self, row: Row, key: str, flags: int = 0) -> Effect:
         target = row.integer(key, 1, 30)
@@ -78,9 +79,9 @@ class Effects(Vocabulary[ShipState]):
             )
         table = row.child(key, item)
         if table.has("not"):
-            return s.AllOf([self.condition(table, "not")], True)
+            return control.AllOf([self.condition(table, "not")], True)
         if table.has("any"):
-            return s.Exists(
+            return control.Exists(
                 who(table, "any"),
                 where(table, "at", "anywhere"),
                 table.integer("least", 1, MOST, 1),
@@ -248,16 +249,16 @@ class Effects(Vocabulary[ShipState]):
             "respite": bare(mythos.Respite),
             "redraw_mythos": bare(mythos.Redraw),
             "doomed_crisis": bare(lambda: mythos.DrawMythos(True)),
-            "face_up": bare(lambda: checks.Flag(records.FACE_UP)),
-            "no_chaos": bare(lambda: checks.Flag(records.NO_CHAOS)),
-            "support": bare(checks.Support),
-            "choose_result": bare(checks.ChooseResult),
+            "face_up": bare(lambda: check_abilities.Flag(records.FACE_UP)),
+            "no_chaos": bare(lambda: check_abilities.Flag(records.NO_CHAOS)),
+            "support": bare(check_abilities.Support),
+            "choose_result": bare(check_abilities.ChooseResult),
             "add_cards": counted(99, lambda most: checks.Contribute(ship.NONE, most)),
-            "add_from_deck": lambda row: checks.AddFromDeck(self.effect(row, row.verb)),
-            "take_from_check": lambda row: checks.TakeFromCheck(
+            "add_from_deck": lambda row: check_abilities.AddFromDeck(self.effect(row, row.verb)),
+            "take_from_check": lambda row: check_abilities.TakeFromCheck(
                 bool(row.choice(row.verb, ("supporting", "opposing")))
             ),
-            "on_pass": lambda row: checks.OnPass(self.effect(row, "on_pass")),
+            "on_pass": lambda row: check_abilities.OnPass(self.effect(row, "on_pass")),
         }
 
     def _branches(self, row: Row) -> tuple[Effect, Effect]:
@@ -306,9 +307,11 @@ class Effects(Vocabulary[ShipState]):
         return once if number == 1 else Repeat(number, once)
 
     def _move(self, row: Row) -> Effect:
-        move = figures.Move(where(row, "to", "ship"), row.flag("from_brig"))
+        together = row.flag("together")
+        move = figures.Move(where(row, "to", "ship"), row.flag("from_brig"), together)
         effect = control.May(move) if row.flag("optional") else move
-        return self._rolled(row, "to", self._select(row, effect, choices.ASK_MOVE))
+        settle = figures.Settle() if together else c.NOTHING
+        return self._rolled(row, "to", self._select(row, effect, choices.ASK_MOVE, settle))
 
     def _attack(self, row: Row) -> Effect:
         weapon = (
@@ -347,7 +350,8 @@ class Effects(Vocabulary[ShipState]):
             number = row.integer("lose_items", 1, MOST)
         elif given not in ("all", "all_but_one"):
             which = 1 << row.choice("lose_items", self.holdings[: c.ITEM_COUNT])
-        what = given.replace("_", " ") + (" of your items" if which == c.ALL_ITEMS else "")
+        what = given.replace("_", " ")
+        what = f"{what} of your items" if which == c.ALL_ITEMS else f"the {what.title()}"
         text = f"{'return' if to_deck else 'lose'} {what}{' at random' * at_random}"
         return items.LoseItems(which, number, spared, at_random, to_deck, text)
 

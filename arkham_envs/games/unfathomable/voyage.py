@@ -76,6 +76,8 @@ class Advance(Effect):
         if self.steps == -TRACK_END:
             return f"reset the {TRACK_NAMES[self.track]} track"
         steps = amount_words(self.steps)
+        if not steps[-1].isdigit():
+            return f"advance {TRACK_NAMES[self.track]} by {steps}"
         return f"{TRACK_NAMES[self.track]} {'+' * (self.steps > 0)}{steps}" + " with no drift" * (
             not self.drift
         )
@@ -159,7 +161,7 @@ class Back(Effect):
                 change(state, FUEL, -1)
 
     def words(self) -> str:
-        return f"{self.steps} times, travel -1 or else fuel -1"
+        return f"travel -{self.steps}, with fuel -1 for a step that would pass the track's start"
 
 
 @final

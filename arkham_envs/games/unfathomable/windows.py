@@ -21,7 +21,6 @@ from arkham_envs.games.unfathomable.choices import (
 from arkham_envs.games.unfathomable.components import (
     ALL_ITEMS,
     ITEMS,
-    MOMENT_NAMES,
     NOTHING,
     PER_EVENT,
     PER_TURN,
@@ -36,14 +35,22 @@ from arkham_envs.games.unfathomable.components import (
     Power,
 )
 from arkham_envs.games.unfathomable.hands import show
-from arkham_envs.games.unfathomable.records import CANCELLED, EVENT_NAMES, REOPENED, Pending
+from arkham_envs.games.unfathomable.records import CANCELLED, REOPENED, Pending
 from arkham_envs.games.unfathomable.ship import NONE
 from arkham_envs.games.unfathomable.state import ShipState, Within
 
+# In the order of MOMENT_NAMES.
+MOMENT_WORDS: Final = (
+    "action", "free, once a turn", "after its check", "before your actions", "after your actions",
+    "after you use a room", "before a roll", "after a roll", "when a Mythos card is drawn",
+    "before a check", "when a check is shown", "after a check", "before a defeat",
+    "before an icon", "after a track advances",
+)  # fmt: skip
+
 
 def ability_words(ability: Ability) -> str:
-    moments = [MOMENT_NAMES[at] for at in range(len(MOMENT_NAMES)) if has(ability.moments, at)]
-    notes = ["/".join(moments)]
+    moments = [MOMENT_WORDS[at] for at in range(len(MOMENT_WORDS)) if has(ability.moments, at)]
+    notes = [" or ".join(moments)]
     notes += [] if ability.when is NOTHING else [f"if {ability.when.words()}"]
     notes += ["once a turn"] * (ability.limit == PER_TURN) + ["single use"] * ability.spends
     notes += ["ends your actions"] * ability.ends_actions
@@ -227,7 +234,7 @@ class Window(Effect):
             use_holding(state, self.seat(state), action - USE, self.moment)
 
     def prompt(self, state: ShipState) -> str:
-        return f"use an ability ({MOMENT_NAMES[self.moment]}, {EVENT_NAMES[state.event().kind]})?"
+        return f"use an ability {MOMENT_WORDS[self.moment]}?"
 
     def label(self, state: ShipState, action: i64) -> str:
         return "pass" if action == PASS else ability_label(state, self.seat(state), action)

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.core.steps import Sequence, Step
-from arkham_envs.games.death_may_die import effects, objectives
+from arkham_envs.games.death_may_die import control, effects, objectives
 from arkham_envs.games.death_may_die.components import (
     ATTACK,
     BURNING,
@@ -52,7 +52,7 @@ def traits(state: DeathState, effect: Step[Any]) -> i64:
         for step in effect.steps:
             found |= traits(state, step)
         return found
-    if isinstance(effect, effects.If):
+    if isinstance(effect, control.If):
         return traits(state, effect.then) | traits(state, effect.otherwise)
     if isinstance(effect, At):
         return traits(state, effect.effect)
@@ -86,7 +86,7 @@ def worth(prices: Prices, effect: Step[Any], here: i64, successes: i64) -> float
         return value
     if isinstance(effect, effects.RollFor):
         return worth(prices, effect.effect, here, successes)
-    if isinstance(effect, effects.If):
+    if isinstance(effect, control.If):
         test = effect.condition
         if isinstance(test, Test) and test.test == SUCCESSES:
             passed = successes >= test.value
@@ -110,10 +110,10 @@ def worth(prices: Prices, effect: Step[Any], here: i64, successes: i64) -> float
         return 0.0 if state.disrupted else style.purchase * prices.haste - prices.delay()
     if isinstance(effect, At):
         return _somewhere(prices, effect, successes)
-    if isinstance(effect, effects.Choose):
+    if isinstance(effect, control.Choose):
         value = -prices.death
         for branch in effect.branches:
-            if effects.possible(state, branch):
+            if control.possible(state, branch):
                 value = max(value, worth(prices, branch, here, successes))
         return value
     return _lesser(prices, effect, here, successes)

@@ -11,6 +11,7 @@ from arkham_envs.games.death_may_die import (
     cards,
     choices,
     combat,
+    control,
     effects,
     harm,
     mythos,
@@ -196,7 +197,7 @@ def _value(prices: Prices, question: Ask, action: i64) -> float:
         return -patient.stress(-1) - patient.wounds(-1)
     if isinstance(question, At):
         return worth(prices, question.effect, action - SPACE, state.result)
-    if isinstance(question, effects.Choose):
+    if isinstance(question, control.Choose):
         return worth(prices, question.branches[action - choices.BRANCH], state.here(), state.result)
     if isinstance(question, effects.Approach):
         return -float(count(state.investigators_in(action - SPACE)))

@@ -8,16 +8,15 @@ from arkham_envs.core.piles import bit, count, has, lowest
 from arkham_envs.core.steps import Repeat, Sequence, Step
 from arkham_envs.games.unfathomable.acting import Once, RescueAction, TakeBack
 from arkham_envs.games.unfathomable.allies import FreeUses, UnfinishedBusiness
-from arkham_envs.games.unfathomable.checks import (
+from arkham_envs.games.unfathomable.check_abilities import (
     AddFromDeck,
-    Check,
     ChooseResult,
-    Contribute,
     Flag,
     Support,
     TakeFromCheck,
     open_check,
 )
+from arkham_envs.games.unfathomable.checks import Check, Contribute
 from arkham_envs.games.unfathomable.choices import can
 from arkham_envs.games.unfathomable.components import (
     BOON,

@@ -8,7 +8,8 @@ from arkham_envs.core.piles import has
 from arkham_envs.core.steps import Step
 from arkham_envs.core.strategy import Dials, Strategy
 from arkham_envs.games.unfathomable.acting import Act
-from arkham_envs.games.unfathomable.checks import AddFromDeck, ChooseResult, Contribute, Support
+from arkham_envs.games.unfathomable.check_abilities import AddFromDeck, ChooseResult, Support
+from arkham_envs.games.unfathomable.checks import Contribute
 from arkham_envs.games.unfathomable.choices import (
     ASK_CORRUPT,
     ASK_FORGO,
