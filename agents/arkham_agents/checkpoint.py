@@ -3,15 +3,16 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import safetensors
-import safetensors.torch
-import torch
-from torch import Tensor
+import safetensors.numpy
 
-from arkham_agents.network import Policy
+from arkham_agents.network import Design, Floats, Network
 from arkham_envs import FormatError, Game
 from arkham_envs.core.files import write_atomically
 from arkham_envs.core.stamp import SAME_SHAPE, check_format, check_game, stamp
@@ -19,9 +20,9 @@ from arkham_envs.core.stamp import SAME_SHAPE, check_format, check_game, stamp
 __all__ = [
     "FILE_NAME",
     "check_tensors",
-    "load_policy",
+    "load_network",
     "read_tensors",
-    "save_policy",
+    "save_network",
     "write_tensors",
 ]
 
@@ -33,51 +34,59 @@ MOST_LAYERS = 16
 MOST_WIDTH = 8192
 
 
-def save_policy(path: Path, policy: Policy, game: Game, training: Mapping[str, Any]) -> None:
+def save_network(path: Path, network: Network, game: Game, training: Mapping[str, Any]) -> None:
     """Write a checkpoint. `training` is JSON data that says how it was made."""
     header = {
         **stamp(game, KIND, VERSION),
-        "network": {"kind": "mlp", "hidden": policy.hidden},
+        "network": {"kind": "mlp", **asdict(network.design)},
         "training": dict(training),
     }
-    write_tensors(path, policy.state_dict(), header)
+    write_tensors(path, network.weights, header)
 
 
-def load_policy(path: str | os.PathLike[str], game: Game) -> Policy:
+def load_network(path: str | os.PathLike[str], game: Game) -> Network:
     """The network in a checkpoint file or a run folder, for any options of its game."""
-    file = Path(path).expanduser()
+    file = Path(path).expanduser().absolute()
     if file.is_dir():
         file /= FILE_NAME
+    if not file.is_file():
+        raise FormatError(f"{file}: there is no such {KIND}")
+    status = file.stat()
+    return _load_once(file, game, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=32)
+def _load_once(file: Path, game: Game, revision: tuple[int, ...]) -> Network:
+    """A batch makes an agent for each seat of each environment, and they share the weights."""
     tensors, header = read_tensors(file, KIND, VERSION)
     try:
         check_game(header, game, KIND, SAME_SHAPE)
-        hidden = _hidden_widths(header.get("network"))
-        # On this device the shapes cost no memory, whatever the header claims.
-        with torch.device("meta"):
-            policy = Policy(game, hidden)
-        check_tensors(tensors, policy.state_dict())
+        design = _design(header.get("network"))
+        check_tensors(tensors, design.shapes(game))
     except FormatError as error:
         raise FormatError(f"{file}: {error}") from None
-    policy.load_state_dict(tensors, assign=True)
-    return policy.eval().requires_grad_(False)
+    return Network(game, design, tensors)
 
 
-def write_tensors(path: Path, tensors: Mapping[str, Tensor], header: Mapping[str, Any]) -> None:
-    copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
-    write_atomically(path, safetensors.torch.save(copies, {HEADER_KEY: json.dumps(header)}))
+def write_tensors(path: Path, tensors: Mapping[str, Floats], header: Mapping[str, Any]) -> None:
+    arrays = {name: np.asarray(tensor, order="C") for name, tensor in tensors.items()}
+    write_atomically(path, safetensors.numpy.save(arrays, {HEADER_KEY: json.dumps(header)}))
 
 
-def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
+def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Floats], dict[str, Any]]:
     """The tensors and the header of a file of one kind."""
     if not path.is_file():
         raise FormatError(f"{path}: there is no such {kind}")
     try:
-        with safetensors.safe_open(path, "pt") as file:
+        with safetensors.safe_open(path, "np") as file:
             header = json.loads((file.metadata() or {}).get(HEADER_KEY, "null"))
             check_format(header, kind, newest)
             names = file.keys()
-            # Copies, because the originals are mapped onto a file that a trainer may replace.
-            return {name: file.get_tensor(name).clone() for name in names}, header
+            for name in names:
+                if (found := file.get_slice(name).get_dtype()) != "F32":
+                    raise FormatError(f"tensor {name!r} is {found}, but the network needs F32")
+            # Copies, because the originals may be mapped onto a file that a trainer replaces.
+            return {name: file.get_tensor(name).copy() for name in names}, header
     except (FormatError, OSError) as error:
         raise FormatError(f"{path}: {error}") from None
     except (safetensors.SafetensorError, ValueError, RecursionError) as error:
@@ -86,28 +95,26 @@ def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Tensor],
         ) from None
 
 
-def check_tensors(found: Mapping[str, Tensor], wanted: Mapping[str, Tensor]) -> None:
-    """Refuse tensors that are not finite, or differ from `wanted` in name, shape or type."""
+def check_tensors(found: Mapping[str, Floats], wanted: Mapping[str, tuple[int, ...]]) -> None:
+    """Refuse tensors that are not finite, or lack the names and shapes in `wanted`."""
     for name in sorted(found.keys() ^ wanted.keys()):
         raise FormatError(f"tensor {name!r} is {'missing' if name in wanted else 'unknown'}")
     for name, tensor in found.items():
-        model = wanted[name]
-        if (tensor.shape, tensor.dtype) != (model.shape, model.dtype):
+        if tensor.shape != wanted[name]:
             raise FormatError(
-                f"tensor {name!r} is {tensor.dtype} {list(tensor.shape)}, "
-                f"but the network needs {model.dtype} {list(model.shape)}"
+                f"tensor {name!r} is {list(tensor.shape)}, "
+                f"but the network needs {list(wanted[name])}"
             )
-        if not tensor.isfinite().all():
+        if not np.isfinite(tensor).all():
             raise FormatError(f"tensor {name!r} holds values that are not finite")
 
 
-def _hidden_widths(network: object) -> list[int]:
-    if isinstance(network, dict) and network.get("kind") == "mlp":
-        hidden = network.get("hidden")
-        if (
-            isinstance(hidden, list)
-            and 1 <= len(hidden) <= MOST_LAYERS
-            and all(type(width) is int and 1 <= width <= MOST_WIDTH for width in hidden)
+def _design(network: object) -> Design:
+    match network:
+        case {"kind": "mlp", "hidden": list(hidden), "memory": memory} if (
+            1 <= len(hidden) <= MOST_LAYERS
+            and all(type(width) is int and 0 <= width <= MOST_WIDTH for width in [*hidden, memory])
+            and all(hidden)
         ):
-            return hidden
+            return Design(tuple(hidden), memory)
     raise FormatError(f"this release cannot build the network {network!r:.200}")

@@ -1,47 +1,28 @@
-"""The policy network that every trainer produces and every checkpoint holds."""
+"""The policy network that every checkpoint holds, in NumPy, so that playing needs no torch.
 
-from collections.abc import Sequence
+`arkham_train.policy` is its trainable twin, and a test holds the two to equal logits.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+from numpy.typing import NDArray
 
 from arkham_envs import Game
 
-__all__ = ["Policy", "mask_logits", "perceptron", "scaled"]
+__all__ = ["Design", "Network", "pointers"]
 
-# Finite, so that a row without a legal action gives a uniform distribution instead of NaN.
-ILLEGAL_LOGIT = -1e9
-
-
-def mask_logits(logits: Tensor, mask: Tensor) -> Tensor:
-    return torch.where(mask, logits.float(), ILLEGAL_LOGIT)
-
-
-def scaled(cells: Tensor, scale: Tensor) -> Tensor:
-    """`cells * scale`, made at once in the type that the next layer computes in."""
-    device = cells.device.type
-    kind = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else scale.dtype
-    return cells.to(kind, copy=True).mul_(scale.to(kind))
-
-
-def linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs)
-    nn.init.normal_(layer.weight, std=gain / inputs**0.5)
-    nn.init.zeros_(layer.bias)
-    return layer
-
-
-def perceptron(widths: Sequence[int], outputs: int, gain: float) -> nn.Sequential:
-    """ReLU layers from `widths[0]` inputs, then a linear one whose start is scaled by `gain`."""
-    layers: list[nn.Module] = []
-    for before, after in pairwise(widths):
-        layers += [linear(before, after, 2**0.5), nn.ReLU(inplace=True)]
-    return nn.Sequential(*layers, linear(widths[-1], outputs, gain))
+Floats = NDArray[np.float32]
 
 
 def pointers(game: Game) -> list[tuple[slice, list[slice]]]:
-    """Each group of actions, with the features that have a cell for each of its members."""
+    """Each group of actions, with the features that have a cell for each of its members.
+
+    Beside the logits, the head gives a weight for each such feature, and each action adds its own
+    cells times those weights. So "step to where a clue is" is learnt once, not once a location.
+    """
     found = []
     for group in game.spec.actions.groups:
         features = game.spec.observation.features
@@ -51,42 +32,71 @@ def pointers(game: Game) -> list[tuple[slice, list[slice]]]:
     return found
 
 
-class Policy(nn.Module):
-    """From raw observations to a logit for each action.
+@dataclass(frozen=True)
+class Design:
+    """A first layer, then perhaps a GRU of `memory` units beside it, then a perceptron."""
 
-    Beside the logits, the head gives a weight for each feature that lines up with a group of
-    actions, and each action adds its own cells times those weights. So "step to where a clue
-    is" is learnt once, not once for every location.
-    """
+    hidden: tuple[int, ...]
+    memory: int = 0
 
-    scale: Tensor
-    centre: Tensor  # the typical scaled observation; a trainer sets it
+    def head(self, game: Game) -> list[int]:
+        """The widths of the perceptron, from its inputs to its outputs."""
+        outputs = game.num_actions + sum(len(cells) for _, cells in pointers(game))
+        return [self.hidden[0] + self.memory, *self.hidden[1:], outputs]
 
-    def __init__(self, game: Game, hidden: Sequence[int]) -> None:
-        super().__init__()
-        self.hidden = tuple(hidden)
-        self.pointers = pointers(game)
-        self.outputs = [game.num_actions, *(len(cells) for _, cells in self.pointers)]
-        # Counts are mostly far below their bounds; dividing by the bound would drown them out.
-        high = torch.tensor(game.spec.observation.high(), dtype=torch.float32)
-        self.register_buffer("scale", high.rsqrt())
-        self.register_buffer("centre", torch.zeros_like(high))
-        self.stem = linear(game.observation_size, hidden[0], 2**0.5)
-        self.head = perceptron(hidden, sum(self.outputs), 0.01)
+    def shapes(self, game: Game) -> dict[str, tuple[int, ...]]:
+        """Of every tensor, by the name that torch gives it."""
+        cells, first = game.observation_size, self.hidden[0]
+        shapes: dict[str, tuple[int, ...]] = {"stem.weight": (cells, first), "stem.bias": (first,)}
+        shapes |= {"stem.scale": (cells,), "stem.centre": (cells,)}
+        for side, inputs in (("ih", first), ("hh", self.memory)) if self.memory else ():
+            shapes[f"gru.weight_{side}"] = (3 * self.memory, inputs)
+            shapes[f"gru.bias_{side}"] = (3 * self.memory,)
+        for layer, (inputs, outputs) in enumerate(pairwise(self.head(game))):
+            shapes[f"head.{2 * layer}.weight"] = (outputs, inputs)
+            shapes[f"head.{2 * layer}.bias"] = (outputs,)
+        return shapes
 
-    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits, not yet masked, and the first layer's output.
 
-        That layer takes most of the time, so a critic does well to share it.
-        """
-        cells = scaled(observations, self.scale)
-        lined_up = [torch.stack([cells[:, at] for at in group], 1) for _, group in self.pointers]
-        features = self.stem(cells.sub_(self.centre.to(cells.dtype))).relu_()
-        own, *weights = self.head(features).float().split(self.outputs, dim=1)
-        parts, done = [], 0
-        for (actions, _), weight, rows in zip(self.pointers, weights, lined_up, strict=True):
-            parts.append(own.new_zeros(len(own), actions.start - done))
-            parts.append((weight[:, :, None] * rows.float()).sum(1))
-            done = actions.stop
-        parts.append(own.new_zeros(len(own), own.shape[1] - done))
-        return own + torch.cat(parts, dim=1), features
+class Network:
+    """It never changes, so any number of agents share it."""
+
+    def __init__(self, game: Game, design: Design, weights: Mapping[str, Floats]) -> None:
+        self.design = design
+        self.weights = dict(weights)
+        self._actions = game.num_actions
+        self._bias = weights["stem.bias"] - weights["stem.centre"] @ weights["stem.weight"]
+        self._pointers = [
+            (actions, np.array([range(at.start, at.stop) for at in cells]))
+            for actions, cells in pointers(game)
+        ]
+
+    def __call__(self, observations: NDArray[np.uint8], memory: Floats) -> tuple[Floats, Floats]:
+        """For rows of observations and memories: logits, not yet masked, and the new memories."""
+        cells = observations * self.weights["stem.scale"]
+        used = np.flatnonzero(observations.any(axis=0))  # most cells are zero
+        values = np.maximum(cells[:, used] @ self.weights["stem.weight"][used] + self._bias, 0)
+        if self.design.memory:
+            memory = self._remember(values, memory)
+            values = np.concatenate([values, memory], axis=1)
+        for layer in range(len(self.design.hidden)):
+            values = np.maximum(values, 0) if layer else values
+            values = self._affine(values, f"head.{2 * layer}.{{}}")
+        logits, taken = values[:, : self._actions], self._actions
+        for actions, lined_up in self._pointers:
+            weights = values[:, None, taken : taken + len(lined_up)]
+            logits[:, actions] += (weights @ cells[:, lined_up])[:, 0]
+            taken += len(lined_up)
+        return logits, memory
+
+    def _affine(self, values: Floats, name: str) -> Floats:
+        return values @ self.weights[name.format("weight")].T + self.weights[name.format("bias")]
+
+    def _remember(self, features: Floats, memory: Floats) -> Floats:
+        """One step of `torch.nn.GRUCell`."""
+        seen = np.split(self._affine(features, "gru.{}_ih"), 3, axis=1)
+        kept = np.split(self._affine(memory, "gru.{}_hh"), 3, axis=1)
+        reset, update = (0.5 + 0.5 * np.tanh(0.5 * (seen[at] + kept[at])) for at in (0, 1))
+        fresh = np.tanh(seen[2] + reset * kept[2])
+        remembered: Floats = fresh + update * (memory - fresh)
+        return remembered

@@ -1,51 +1,63 @@
 """A trained network as a player."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-import torch
+import numpy as np
 
-from arkham_agents.checkpoint import load_policy
-from arkham_agents.network import Policy
+from arkham_agents.checkpoint import load_network
+from arkham_agents.network import Floats, Network
 from arkham_envs import Game, View
 
-__all__ = ["NeuralAgent", "load_agent", "torch_threads"]
+__all__ = ["NeuralAgent", "load_agent"]
 
 
 class NeuralAgent:
-    """Plays the legal action that its policy rates highest."""
+    """Plays the legal action that its network rates highest.
 
-    def __init__(self, policy: Policy) -> None:
-        self.policy = policy
+    A recurrent network remembers each real choice that it is shown. As in training, a forced move
+    is not one.
+    """
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.reset(0)
 
     def reset(self, seed: int) -> None:
-        """Nothing to do: this agent has no memory and uses no chance."""
+        self.memory: Floats = np.zeros(self.network.design.memory, np.float32)
 
     def act(self, view: View) -> int:
+        chances = self.probabilities(view)
+        return max(chances, key=chances.__getitem__)
+
+    def probabilities(self, view: View) -> dict[int, float]:
+        """The policy's chance of each legal action. Ask once a decision, in place of `act`."""
         legal = view.legal_actions()
         if len(legal) == 1:
-            return legal[0]
-        # One row is too little work to share, and waiting threads would starve other workers.
-        with torch_threads(1), torch.inference_mode():
-            logits = self.policy(torch.from_numpy(view.tensor()[None]))[0]
-        return legal[int(logits.numpy()[0, legal].argmax())]
+            return {legal[0]: 1.0}
+        logits = self._logits([self], [view])[0, legal]
+        odds = np.exp(logits - logits.max())
+        return dict(zip(legal, (odds / odds.sum()).tolist(), strict=True))
+
+    def act_batch(self, agents: Sequence["NeuralAgent"], views: Sequence[View]) -> list[int]:
+        """Each agent's choice at its view, in one pass. A batch asks only about real choices."""
+        if any(agent.network is not self.network for agent in agents):  # the file was replaced
+            return [agent.act(view) for agent, view in zip(agents, views, strict=True)]
+        masks = np.array([view.mask() for view in views])
+        choices: list[int] = (
+            np.where(masks, self._logits(agents, views), -np.inf).argmax(1).tolist()
+        )
+        return choices
+
+    def _logits(self, agents: Sequence["NeuralAgent"], views: Sequence[View]) -> Floats:
+        logits, memories = self.network(
+            np.array([view.tensor() for view in views]), np.array([a.memory for a in agents])
+        )
+        for agent, memory in zip(agents, memories, strict=True):
+            agent.memory = memory
+        return logits
 
 
 def load_agent(path: str | os.PathLike[str], game: Game) -> NeuralAgent:
     """A checkpoint file or a run folder as an agent."""
-    return NeuralAgent(load_policy(path, game))
-
-
-@contextmanager
-def torch_threads(count: int) -> Iterator[None]:
-    """Use `count` threads, then give the caller's setting back."""
-    before = torch.get_num_threads()
-    if before == count:
-        yield
-        return
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+    return NeuralAgent(load_network(path, game))

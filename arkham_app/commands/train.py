@@ -1,4 +1,4 @@
-"""`arkham train`: learn a game from scratch, then compare the team with the baselines."""
+"""`arkham train`: learn a game, then compare the team with the baselines."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ INTERRUPTED = 130  # the shell's code for Ctrl-C
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "train",
-        help="train a team by self-play",
-        description="Train a team by self-play, then compare it with the baselines. Settings come "
+        help="train a team by self-play, imitation or beside partners",
+        description="Train a team, then compare it with the baselines. Settings come "
         "from the defaults, the game's own config, --config and the flags, in that order.",
     )
     add_game_arguments(parser)
-    parser.add_argument("--algo", help="ppo (the default), or sb3 for MaskablePPO")
+    parser.add_argument("--algo", help="mappo (the default), ppo, sb3 for MaskablePPO, or imitation")
     parser.add_argument("--config", type=Path, metavar="FILE", help="a TOML file of settings")
     parser.add_argument(
         "--set",
@@ -51,16 +51,20 @@ def run(args: argparse.Namespace) -> int:
         raise OptionError("--resume needs the run's folder as --out DIR")
     try:
         from arkham_train import train
+        from arkham_train.ranks import launched_ranks
 
+        leads = launched_ranks().leads
         config = _config(args)
         out = args.out or Path("runs") / f"{config.game}-{time.strftime('%Y%m%d-%H%M%S')}"
-        print(f"Training {config.game} with {config.algo} in {out}", flush=True)
+        if leads:
+            print(f"Training {config.game} with {config.algo} in {out}", flush=True)
         outcome = train(config, out, resume=args.resume)
     except ModuleNotFoundError as error:
         raise ArkhamError(
             f'training needs {error.name}; in a clone of the project, run: pip install ".[train]"'
         ) from None
-    print(_summary(config, outcome))
+    if leads:
+        print(_summary(config, outcome))
     return INTERRUPTED if outcome.interrupted else 0
 
 

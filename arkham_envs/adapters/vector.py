@@ -149,9 +149,10 @@ class BatchEnv(VectorEnv[Any, Any, Any]):
         self._batch.check_ready()
         return [View(table.state, table.seat) for table in self._batch.tables]
 
-    def final_view(self, index: int, seat: int) -> View:
-        """A seat's last view of the game that the last step ended in one environment."""
-        return self._last(index).view(seat)
+    def final_view(self, index: int, seat: int) -> tuple[View, float]:
+        """A seat's last view and its result, in the game that the last step ended there."""
+        last = self._last(index)
+        return last.view(seat), last.returns()[seat]
 
     def game_seeds(self) -> list[int]:
         """The seed that `game.new` needs to deal each environment's current game."""

@@ -3,47 +3,98 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import safetensors.torch
 import torch
 
 import arkham_agents
 import arkham_envs
-from arkham_agents.checkpoint import load_policy, read_tensors, save_policy, write_tensors
-from arkham_agents.network import Policy
+from arkham_agents.checkpoint import load_network, read_tensors, save_network, write_tensors
+from arkham_agents.network import Design
 from arkham_agents.neural import load_agent
 from arkham_envs import FormatError
+from arkham_train.policy import Policy
+from arkham_train.stem import Stem
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "checkpoint.safetensors"
 GAME = arkham_envs.load("final_hour")
 
 IN_A_NEW_PROCESS = """
-import json, sys, torch, arkham_envs
+import json, sys, arkham_envs
 from arkham_agents.neural import load_agent
 def refuse(event, args):
     assert event != "pickle.find_class", args
 sys.addaudithook(refuse)
 game = arkham_envs.load("final_hour")
-policy = load_agent(sys.argv[1], game).policy
-view = game.new(3).view(0)
-print(json.dumps(policy(torch.from_numpy(view.tensor()[None]))[0][0].tolist()))
+agent = load_agent(sys.argv[1], game)
+logits = agent.network(game.new(3).view(0).tensor()[None], agent.memory[None])[0]
+assert "torch" not in sys.modules
+print(json.dumps(logits[0].tolist()))
 """
 
 
-def fresh(folder, game=GAME):
+def fresh(folder, game=GAME, memory=0):
     torch.manual_seed(0)
-    policy = Policy(game, (8, 8))
-    save_policy(folder / "checkpoint.safetensors", policy, game, {})
+    policy = Policy(game, Design((8, 8), memory)).requires_grad_(False)
+    policy.stem.centre.uniform_(0, 0.1)
+    policy.head[-1].weight.normal_()
+    save_network(folder / "checkpoint.safetensors", policy.frozen(game), game, {})
     return folder / "checkpoint.safetensors", policy
 
 
-def test_a_fresh_checkpoint_gives_equal_logits_in_a_new_process_without_unpickling(tmp_path):
+def test_a_fresh_checkpoint_gives_equal_logits_in_a_new_process_without_torch_or_pickle(tmp_path):
     policy = fresh(tmp_path)[1]
     command = [sys.executable, "-c", IN_A_NEW_PROCESS, str(tmp_path)]
     printed = subprocess.run(command, stdout=subprocess.PIPE, check=True, cwd=tmp_path).stdout
     observation = torch.from_numpy(GAME.new(3).view(0).tensor()[None])
     logits = policy(observation)[0][0].tolist()
-    assert json.loads(printed) == pytest.approx(logits, rel=1e-5, abs=1e-9)
+    assert json.loads(printed) == pytest.approx(logits, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", arkham_envs.game_names())
+def test_a_recurrent_agent_gives_the_trained_policys_probabilities_all_game(tmp_path, name):
+    game = arkham_envs.load(name)
+    path, policy = fresh(tmp_path, game, memory=5)
+    agent, state, memory = load_agent(path, game), game.new(2), torch.zeros(1, 5)
+    while not state.over and state.decisions < 60:
+        view = state.view(state.seat)
+        legal = view.legal_actions()
+        chances = agent.probabilities(view)
+        if len(legal) > 1:
+            logits, features = policy(torch.from_numpy(view.tensor()[None]), memory)
+            memory = features[:, -5:]
+            assert list(chances.values()) == pytest.approx(logits[0, legal].softmax(0), abs=1e-4)
+        state.apply(legal[-1])
+    assert agent.memory.any()
+    agent.reset(0)
+    assert not agent.memory.any()
+
+
+def test_agents_asked_together_choose_and_remember_as_they_do_alone(tmp_path):
+    path = fresh(tmp_path, memory=5)[0]
+    states = [GAME.new(seed) for seed in range(6)]
+    together, alone = ([load_agent(path, GAME) for _ in states] for _ in range(2))
+    assert together[0].network is alone[1].network
+    for _ in range(4):
+        views = [state.view(state.seat) for state in states]
+        actions = together[0].act_batch(together, views)
+        assert actions == [agent.act(view) for agent, view in zip(alone, views, strict=True)]
+        for state, action in zip(states, actions, strict=True):
+            state.apply(action)
+    assert np.allclose([a.memory for a in together], [a.memory for a in alone], atol=1e-5)
+
+
+def test_skipping_zeros_gives_the_dense_layers_output_and_gradients():
+    torch.manual_seed(0)
+    stem = Stem(np.array([1, 4, 9, 1, 200], np.uint8), 3, 1.0)
+    stem.centre.uniform_()
+    cells = torch.tensor([[0, 0, 0, 0, 0], [1, 3, 0, 0, 200], [0, 1, 9, 0, 0]], dtype=torch.uint8)
+    dense = (cells * stem.scale - stem.centre) @ stem.weight + stem.bias
+    torch.testing.assert_close(stem(cells), dense)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y.square().sum(), stem.parameters()) for y in (stem(cells), dense))
+    )
 
 
 @pytest.mark.parametrize("name", arkham_envs.game_names())
@@ -54,20 +105,17 @@ def test_an_untrained_checkpoint_plays_legally_under_all_options_of_its_game(tmp
         assert result.rows[0]["decisions"] > 0
 
 
-def test_the_agent_plays_its_best_legal_action_and_leaves_torchs_threads_alone(tmp_path):
+def test_the_agent_plays_its_best_legal_action(tmp_path):
     agent = load_agent(fresh(tmp_path)[0], GAME)
     state = GAME.new(1)
     legal = state.legal_actions()
-    agent.policy.head[-1].bias[0] = 100  # wait, which is not legal
-    agent.policy.head[-1].bias[legal[1]] = 50
-    threads = torch.get_num_threads()
+    agent.network.weights["head.2.bias"][[0, legal[1]]] = 100, 50  # wait is not legal
     assert agent.act(state.view(state.seat)) == legal[1]
     assert agent.act(state.view(1 - state.seat)) == 0
-    assert torch.get_num_threads() == threads
 
 
 def test_one_weight_applies_a_feature_to_every_action_that_it_lines_up_with():
-    policy = Policy(GAME, (8,)).requires_grad_(False)
+    policy = Policy(GAME, Design((8,))).requires_grad_(False)
     clues = GAME.layout["clues"][0]
     weights = [(actions, cells) for actions, group in policy.pointers for cells in group]
     steps = next(actions for actions, cells in weights if cells == clues)
@@ -89,7 +137,7 @@ def test_a_cut_checkpoint_is_refused(tmp_path, keep):
     path = fresh(tmp_path)[0]
     path.write_bytes(path.read_bytes()[:keep])
     with pytest.raises(FormatError, match=r"checkpoint\.safetensors: .*cut short"):
-        load_policy(path, GAME)
+        load_network(path, GAME)
 
 
 @pytest.mark.parametrize(
@@ -99,10 +147,11 @@ def test_a_cut_checkpoint_is_refused(tmp_path, keep):
         ({"layout_hash": "0"}, {}, "layout hash"),
         ({"format_version": 99}, {}, "format version 99"),
         ({"format": "arkham-trainer"}, {}, "not an Arkham Envs checkpoint"),
-        ({"network": {"kind": "mlp", "hidden": [10**9]}}, {}, "cannot build"),
-        ({"network": {"kind": "mlp", "hidden": [9, 8]}}, {}, "the network needs"),
-        ({"network": {"kind": "mlp", "hidden": [8, 8, 8]}}, {}, "is missing"),
-        ({}, {"stem.bias": torch.full((8,), torch.nan)}, "not finite"),
+        ({"network": {"kind": "mlp", "hidden": [10**9], "memory": 0}}, {}, "cannot build"),
+        ({"network": {"kind": "mlp", "hidden": [9, 8], "memory": 0}}, {}, "the network needs"),
+        ({"network": {"kind": "mlp", "hidden": [8, 8, 8], "memory": 0}}, {}, "is missing"),
+        ({}, {"stem.bias": np.full(8, np.nan, np.float32)}, "not finite"),
+        ({}, {"stem.bias": np.zeros(8)}, "is F64"),
     ],
 )
 def test_a_mismatched_checkpoint_is_refused(tmp_path, header, tensors, message):
@@ -110,7 +159,7 @@ def test_a_mismatched_checkpoint_is_refused(tmp_path, header, tensors, message):
     old_tensors, old_header = read_tensors(path, "checkpoint", 1)
     write_tensors(path, old_tensors | tensors, old_header | header)
     with pytest.raises(FormatError, match=message):
-        load_policy(path, GAME)
+        load_network(path, GAME)
 
 
 def test_other_files_are_refused(tmp_path):
@@ -122,4 +171,4 @@ def test_other_files_are_refused(tmp_path):
         (".", "no such checkpoint"),
     ):
         with pytest.raises(FormatError, match=message):
-            load_policy(tmp_path / name, GAME)
+            load_network(tmp_path / name, GAME)

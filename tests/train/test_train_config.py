@@ -58,7 +58,7 @@ def test_a_rollout_too_large_for_memory_is_refused():
         ("envs = true", "envs must be a whole number"),
         ("minutes = nan", "minutes must be a number"),
         ("hidden = []", "hidden must be a list"),
-        ("central_critic = 1", "must be true or false"),
+        ("teacher = 1", "must be text"),
         ("algo = 'pppo'", "did you mean 'ppo'"),
         ("options = 3", "options must be a table"),
         ("envs = ", "not valid TOML"),
@@ -77,11 +77,11 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
 
 
 def test_command_line_settings_are_toml_or_plain_text():
-    texts = ["hidden=[8, 4]", "device = cuda:0", "central_critic=False", "steps=1e6"]
+    texts = ["hidden=[8, 4]", "device = cuda:0", "teacher=search:50", "steps=1e6"]
     assert dict(map(parse_setting, texts)) == {
         "hidden": [8, 4],
         "device": "cuda:0",
-        "central_critic": False,
+        "teacher": "search:50",
         "steps": 1e6,
     }
     with pytest.raises(OptionError, match="key=value"):

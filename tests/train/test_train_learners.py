@@ -7,14 +7,15 @@ import pytest
 import torch
 
 import arkham_envs
-from arkham_agents.checkpoint import load_policy, save_policy
-from arkham_agents.network import mask_logits
-from arkham_agents.neural import torch_threads
+from arkham_agents.checkpoint import load_network, save_network
 from arkham_envs.adapters.vector import BatchEnv
 from arkham_train import load_config
 from arkham_train.actor_critic import ActorCritic
 from arkham_train.curriculum import named_actions
-from arkham_train.ppo import PPO, ppo_loss
+from arkham_train.learner import torch_threads
+from arkham_train.losses import total_loss
+from arkham_train.policy import mask_logits
+from arkham_train.ppo import PPO
 from arkham_train.selfplay import SelfPlay
 from arkham_train.training import make_learner
 
@@ -39,11 +40,11 @@ class Reader:
 
     random = np.random.default_rng(0)
 
-    def act(self, views, masks):
+    def act(self, views, masks, memory):
         actions = (self.random.random(masks.shape) + masks).argmax(1)
-        return actions, np.zeros(len(views), np.float32), self.value(views)
+        return actions, np.zeros(len(views), np.float32), self.value(views, memory), memory
 
-    def value(self, views):
+    def value(self, views, memory):
         return views.sum(1).astype(np.float32)
 
 
@@ -53,22 +54,22 @@ def test_each_seats_stored_rewards_add_up_to_its_own_result_exactly_once(name):
     game = config.load_game()
     games = SelfPlay(game, config, seed=0)
     actor = Reader()
-    actor.value = lambda views: np.zeros(len(views), np.float32)
+    actor.value = lambda views, _: np.zeros(len(views), np.float32)
     seats, won, paid = [], [], []
-    step = games.env.step
+    step = games.batches.parts[0].step
 
     def watched(actions):
-        seats.append(int(games.info["seat"][0]))
+        seats.append(int(games.batches.seats[0]))
         result = step(actions)
         if result[2][0] or result[3][0]:
             won.extend(seat for seat in set(seats) if result[4]["winners"][0, seat])
             seats.clear()
         return result
 
-    games.env.step = watched
+    games.batches.parts[0].step = watched
     # Tag each decision with its seat, in the column that the log-probability would take.
     act = actor.act
-    actor.act = lambda *given: (act(*given)[0], games.info["seat"], np.zeros(1, np.float32))
+    actor.act = lambda *given: (act(*given)[0], games.batches.seats, *act(*given)[2:])
     for _ in range(150):
         games.play(actor, done=1)
         complete = games.rollout.advantages()[0]
@@ -82,8 +83,8 @@ def test_each_seats_stored_rewards_add_up_to_its_own_result_exactly_once(name):
 @pytest.mark.parametrize("central", [False, True])
 def test_a_truncated_game_bootstraps_each_seat_from_its_own_final_view(central):
     settings = {"envs": 1, "rollout": 2, "max_episode_steps": 2, "gamma": 0.5, "reward": "sparse"}
-    games = SelfPlay(GAME, small(central_critic=central, **settings), seed=0)
-    state = GAME.new(games.env.game_seeds()[0])
+    games = SelfPlay(GAME, small(algo="mappo" if central else "ppo", **settings), seed=0)
+    state = GAME.new(games.batches.parts[0].game_seeds()[0])
     games.play(Reader(), done=1)
     complete, advantages = games.rollout.advantages()
     seats = []
@@ -91,7 +92,7 @@ def test_a_truncated_game_bootstraps_each_seat_from_its_own_final_view(central):
         seats.append(state.seat)
         state.apply(action)
     assert sorted(seats) == [0, 1]
-    finals = games.env.final_state(0)
+    finals = games.batches.parts[0].final_state(0)
     for seat, found in zip(seats, advantages + games.rollout.values[complete], strict=True):
         final = finals[seat] if central else state.view(seat).tensor()
         assert found == 0.5 * final.sum()
@@ -99,21 +100,22 @@ def test_a_truncated_game_bootstraps_each_seat_from_its_own_final_view(central):
 
 def test_idle_finished_and_empty_rows_give_a_finite_loss_and_gradients():
     config = small()
-    network = ActorCritic(GAME, [8], central=True, seed=0)
+    network = ActorCritic(GAME, small(), seed=0)
     masks = torch.zeros(3, GAME.num_actions, dtype=torch.bool)
     masks[0, 0] = masks[1, 1:5] = True
     batch = {"masks": masks, "actions": torch.tensor([0, 1, 0]), "log_probs": torch.zeros(3)}
     batch |= {"advantages": torch.ones(3), "returns": torch.ones(3)}
-    loss, figures = ppo_loss(*network(torch.ones(3, GAME.state_size)), batch, config)
+    loss, figures = total_loss(*network(torch.ones(3, GAME.state_size))[:2], batch, config, 0)
     loss.backward()
     assert all(value.isfinite() for value in (loss, *figures.values()))
     assert all(weight.grad.isfinite().all() for weight in network.parameters())
 
 
 def test_the_secrets_reach_the_critic_and_never_the_policy():
-    network = ActorCritic(GAME, [8], central=True, seed=0)
+    network = ActorCritic(GAME, small(), seed=0)
     views = torch.ones(1, GAME.state_size, dtype=torch.uint8)
-    logits, values = network(views)
+    torch.nn.init.normal_(network.secrets.weight)
+    logits, values, _ = network(views)
     views[:, GAME.observation_size :] = 0
     assert torch.equal(network(views)[0], logits) and not torch.equal(network(views)[1], values)
 
@@ -123,9 +125,10 @@ def test_actions_are_sampled_among_the_legal_ones_with_their_probabilities():
     masks = np.zeros((4000, GAME.num_actions), bool)
     masks[:, [3, 7]] = True
     with torch.no_grad():
-        learner.policy.head[-1].weight.zero_()
-        learner.policy.head[-1].bias[[0, 7, 9]] = torch.tensor([50, np.log(3), 50]).float()
-        actions, log_probs, _ = learner.act(np.zeros((4000, GAME.state_size), np.uint8), masks)
+        learner.model.policy.head[-1].weight.zero_()
+        learner.model.policy.head[-1].bias[[0, 7, 9]] = torch.tensor([50, np.log(3), 50]).float()
+        views = np.zeros((4000, GAME.state_size), np.uint8)
+        actions, log_probs, *_ = learner.act(views, masks, np.zeros((4000, 0), np.float32))
     assert set(actions) == {3, 7}
     assert (actions == 7).mean() == pytest.approx(0.75, abs=0.03)
     assert np.exp(log_probs) == pytest.approx(np.where(actions == 7, 0.75, 0.25), abs=1e-5)
@@ -171,10 +174,10 @@ def test_both_algorithms_follow_the_curriculum(algo):
 def test_an_sb3_checkpoint_gives_sb3s_own_probabilities(tmp_path):
     with closing(make_learner(GAME, small(algo="sb3", precision="float32"), seed=0)) as learner:
         learner.iterate(0)
-        save_policy(tmp_path / "sb3.safetensors", learner.policy, GAME, {})
+        save_network(tmp_path / "sb3.safetensors", learner.model.policy.frozen(GAME), GAME, {})
         observations = torch.from_numpy(learner.env.reset())
         masks = learner.env.games.action_masks()
         theirs = learner.algorithm.policy.get_distribution(observations, masks).distribution.probs
-    ours = load_policy(tmp_path / "sb3.safetensors", GAME)(observations)[0]
-    ours = mask_logits(ours, torch.from_numpy(masks))
+    ours = load_network(tmp_path / "sb3.safetensors", GAME)(observations.numpy(), None)[0]
+    ours = mask_logits(torch.from_numpy(ours), torch.from_numpy(masks))
     assert torch.allclose(ours.softmax(1), theirs, atol=1e-6)

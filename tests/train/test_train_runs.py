@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -25,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*compiled")
 
 SMALL = {"envs": 4, "rollout": 64, "minibatch": 128, "epochs": 1, "hidden": [8], "eval_games": 0}
 FLAGS = [f"--set={key}={value}" for key, value in SMALL.items()]
-both_algorithms = pytest.mark.parametrize("algo", ["ppo", "sb3"])
+both_algorithms = pytest.mark.parametrize("algo", ["mappo", "sb3"])
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +50,7 @@ def saved(out):
 
 
 def same(first, second):
-    return all(torch.equal(tensor, second[name]) for name, tensor in first.items())
+    return all(np.array_equal(tensor, second[name]) for name, tensor in first.items())
 
 
 def contents(out):
@@ -132,7 +133,7 @@ def test_a_folder_in_use_is_refused(tmp_path):
 
 
 def test_a_diverged_run_keeps_its_last_good_checkpoint(tmp_path, monkeypatch):
-    def diverge(self):
+    def diverge(self, done):
         self.policy.stem.bias.data.fill_(torch.nan)
         return {}
 

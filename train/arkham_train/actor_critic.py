@@ -1,48 +1,51 @@
-"""The network that both algorithms train."""
+"""The network that every algorithm trains."""
 
-from collections.abc import Sequence
 from contextlib import closing
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from arkham_agents.network import Policy, perceptron, scaled
+from arkham_agents.network import Design
 from arkham_envs import Game, make_vec
+from arkham_train.config import Config
+from arkham_train.policy import Policy, Threads, linear, perceptron
+from arkham_train.stem import Stem
 
 SURVEY = (16, 64)  # games side by side, and decisions of each
 
 
 class ActorCritic(nn.Module):
-    """A policy, and a critic that reads the policy's first layer.
+    """A policy, and a critic that reads the policy's first layer and memory.
 
     A central critic's views hold the game's secrets after the observation. The policy never
     reads those cells.
     """
 
-    secret_scale: Tensor
-
-    def __init__(self, game: Game, hidden: Sequence[int], central: bool, seed: int) -> None:
+    def __init__(self, game: Game, config: Config, seed: int) -> None:
         super().__init__()
-        self.policy = Policy(game, hidden)
-        # Left in, the cells that hardly change would move every unit together at each update.
-        self.policy.centre.copy_(mean_observation(game, seed) * self.policy.scale)
         self.visible = game.observation_size
-        high = game.spec.secrets.high()[: None if central else 0]
-        self.register_buffer("secret_scale", torch.tensor(high, dtype=torch.float32).rsqrt())
-        self.critic = perceptron([hidden[0] + len(high), *(hidden[1:] or hidden)], 1, 0.1)
+        self.policy = Policy(game, Design(config.hidden, config.memory))
+        # Left in, the cells that hardly change would move every unit together at each update.
+        self.policy.stem.centre.copy_(mean_observation(game, seed) * self.policy.stem.scale)
+        self.shared = linear(config.hidden[0] + config.memory, config.critic[0], 2**0.5)
+        high = game.spec.secrets.high()
+        # It starts at zero, so that a critic that was trained without secrets can take them up.
+        self.secrets = Stem(high, config.critic[0], 0) if config.central and len(high) else None
+        self.critic = perceptron([*config.critic, 1], 0.1)
 
-    def forward(self, views: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits, not yet masked, and values."""
-        logits, features = self.policy(views[:, : self.visible])
-        secrets = scaled(views[:, self.visible :], self.secret_scale)
-        hidden = torch.cat([features, secrets], dim=1)
-        *layers, last = self.critic
-        for layer in layers:
-            hidden = layer(hidden)
+    def forward(
+        self, views: Tensor, memory: Tensor | None = None, threads: Threads | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits, not yet masked, values, and the new memory."""
+        logits, features = self.policy(views[:, : self.visible], memory, threads)
+        hidden = self.shared(features).float()
+        if self.secrets is not None:
+            hidden = hidden + self.secrets(views[:, self.visible :])
         # Advantages are small differences between values, which bfloat16 would round away.
         with torch.autocast(views.device.type, enabled=False):
-            return logits, last(hidden.float()).squeeze(1)
+            values = self.critic(hidden.relu()).squeeze(1)
+        return logits, values, features[:, self.policy.design.hidden[0] :].float()
 
 
 def mean_observation(game: Game, seed: int) -> Tensor:

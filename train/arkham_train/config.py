@@ -17,11 +17,12 @@ from arkham_envs.core.files import read_toml
 from arkham_envs.core.options import match_name
 from arkham_envs.core.stamp import check_format, stamp
 
-ALGORITHMS = ("ppo", "sb3")
+ALGORITHMS = ("mappo", "ppo", "sb3", "imitation")
 CONFIGS = Path(__file__).parent / "configs"
 KIND = "config"
 VERSION = 1
 MOST_DECISIONS = 1 << 22  # in one rollout, at a kilobyte or two each
+NOT_IN_SB3 = ("mix", "partners", "memory", "imitation_weight")
 
 Layer = tuple[str, Mapping[str, Any]]  # where some settings come from, and the settings
 
@@ -35,7 +36,8 @@ def setting(default: Any, doc: str, **limits: Any) -> Any:
 class Config:
     """The defaults. Make one with `load_config`, which adds the game's own and checks them."""
 
-    algo: str = setting("ppo", "Self-play PPO, or MaskablePPO.", choices=ALGORITHMS)
+    algo: str = setting("mappo", "`mappo`, `ppo`, `sb3` or `imitation`.", choices=ALGORITHMS)
+    start: str = setting("", "A run's folder, a checkpoint or `pretrained` to start from.")
     seed: int = setting(0, "Seeds the network and the training games.", high=2**63 - 1)
     minutes: float = setting(10.0, "Training time over the whole run; 0 is no limit.")
     steps: int = setting(0, "Decisions over the whole run; 0 is no limit.", high=2**63 - 1)
@@ -49,6 +51,9 @@ class Config:
 
     envs: int = setting(256, "Games played side by side.", low=1, high=65_536)
     rollout: int = setting(32, "Decisions of each game between updates.", low=2, high=65_536)
+    mix: tuple[str, ...] = setting((), "Changes of options that share the games evenly.")
+    partners: tuple[str, ...] = setting((), "Agents or pools that take the other seats.")
+    partner_share: float = setting(1.0, "The share of the games that have partners.", high=1)
     max_episode_steps: int = setting(0, "Truncate longer games; 0 is no limit.", high=2**31)
     reward: str = setting("sparse", "The environment's reward.", choices=("sparse", "shaped"))
     withhold: tuple[str, ...] = setting((), "Actions that the curriculum holds back, by name.")
@@ -60,7 +65,14 @@ class Config:
     )
 
     hidden: tuple[int, ...] = setting((128, 128), "Layer widths.", low=1, high=MOST_WIDTH)
-    central_critic: bool = setting(True, "Show the critic the game's secrets (`ppo` only).")
+    memory: int = setting(0, "The units of a GRU; 0 is a policy without one.", high=MOST_WIDTH)
+    critic: tuple[int, ...] = setting((128,), "The critic's own layers.", low=1, high=MOST_WIDTH)
+
+    teacher: str = setting("scripted", "The agent to imitate.")
+    teacher_share: float = setting(
+        0.5, "In `imitation`, the share of moves that the teacher makes; it falls to 0.", high=1
+    )
+    imitation_weight: float = setting(0.0, "Of imitation in PPO's loss; it falls to 0.")
 
     learning_rate: float = setting(2e-3, "Adam's at the start; it falls linearly to 0.", high=1)
     epochs: int = setting(2, "Passes over each rollout.", low=1, high=1000)
@@ -79,8 +91,28 @@ class Config:
     game: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)  # as for `arkham_envs.load`
 
+    @property
+    def central(self) -> bool:
+        """Whether the critic sees the game's secrets."""
+        return self.algo == "mappo"
+
+    @property
+    def taught(self) -> bool:
+        return self.algo == "imitation" or self.imitation_weight > 0
+
     def load_game(self) -> Game:
         return arkham_envs.load(self.game, **self.options)
+
+    def load_mix(self) -> list[Game]:
+        """A game for each entry of `mix`, which is written as "players=3 difficulty=normal"."""
+        games = []
+        for entry in self.mix:
+            pairs = [word.partition("=") for word in entry.split()]
+            if not all(key and value for key, _, value in pairs):
+                raise OptionError(f"an entry of mix is written key=value key=value, not {entry!r}")
+            changes = {key.casefold(): value for key, _, value in pairs}
+            games.append(arkham_envs.load(self.game, **{**self.options, **changes}))
+        return games
 
     def to_toml(self, game: Game) -> str:
         """A file that `load_config` reads back to these settings."""
@@ -99,8 +131,8 @@ SETTINGS = {entry.name: entry for entry in fields(Config) if entry.metadata}
 def load_config(game: str, /, *files: str | Path, **settings: Any) -> Config:
     """The defaults, overlaid by the game's own file, then by `files`, then by `settings`.
 
-    In each layer, a table `options` holds game options, and the tables `ppo` and `sb3` hold
-    settings for that algorithm alone.
+    In each layer, a table `options` holds game options, and a table named after an algorithm
+    holds settings for that one alone.
     """
     name = arkham_envs.game_spec(game).name
     own = CONFIGS / f"{name}.toml"
@@ -127,6 +159,9 @@ def load_config(game: str, /, *files: str | Path, **settings: Any) -> Config:
         raise OptionError("training needs a budget: set minutes or steps above 0")
     if config.envs * config.rollout > MOST_DECISIONS:
         raise OptionError(f"envs times rollout must be at most {MOST_DECISIONS:,}")
+    for key in NOT_IN_SB3 if config.algo == "sb3" else ():
+        if getattr(config, key):
+            raise OptionError(f"sb3 cannot train with {key}; use mappo or ppo")
     return config
 
 
@@ -139,7 +174,7 @@ def parse_setting(text: str) -> tuple[str, Any]:
     try:
         return key, tomllib.loads(f"value = {value}")["value"]
     except (ValueError, RecursionError):
-        return key, {"true": True, "false": False}.get(value.casefold(), value)
+        return key, value
 
 
 def _check_layer(layer: Mapping[str, Any], game: str) -> dict[str, Any]:
@@ -181,11 +216,10 @@ def _check_setting(key: str, value: Any) -> Any:
 
 def _check_value(key: str, kind: Any, value: Any) -> Any:
     limits = SETTINGS[key].metadata
-    if kind is str or kind is bool:
-        if not isinstance(value, kind):
-            wanted = "text" if kind is str else "true or false"
-            raise OptionError(f"{key} must be {wanted}, not {value!r}")
-        return match_name(key, str(value), limits["choices"]) if "choices" in limits else value
+    if kind is str:
+        if not isinstance(value, str):
+            raise OptionError(f"{key} must be text, not {value!r}")
+        return match_name(key, value, limits["choices"]) if "choices" in limits else value
     low, high = limits.get("low", 0), limits.get("high", 1e9)
     number = isinstance(value, int | float) and not isinstance(value, bool)
     if not number or not low <= value <= high or (kind is int and value != math.floor(value)):

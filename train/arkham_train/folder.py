@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from torch import Tensor
 
 from arkham_agents import checkpoint
+from arkham_agents.network import Floats
 from arkham_envs import FormatError, Game, OptionError
 from arkham_envs.core.files import write_atomically
 from arkham_envs.core.stamp import check_game, stamp
@@ -17,7 +18,7 @@ from arkham_train.learner import Learner
 
 KIND = "trainer"
 VERSION = 1
-FIXED = ("algo", "hidden", "central_critic")  # the settings that shape the saved tensors
+FIXED = ("algo", "hidden", "memory", "critic")  # the settings that shape the saved tensors
 
 
 class RunFolder:
@@ -64,9 +65,10 @@ class RunFolder:
             "seconds": seconds,
         }
         write_atomically(self.config, config.to_toml(game))
-        checkpoint.write_tensors(self.trainer, _tensors(learner), header)
+        arrays = {name: tensor.cpu().numpy() for name, tensor in live_tensors(learner).items()}
+        checkpoint.write_tensors(self.trainer, arrays, header)
         training = {"algo": config.algo, "seed": config.seed, "steps": steps, "seconds": seconds}
-        checkpoint.save_policy(self.checkpoint, learner.policy, game, training)
+        checkpoint.save_network(self.checkpoint, learner.model.policy.frozen(game), game, training)
 
     def position(self) -> tuple[int, float]:
         """The steps and seconds spent up to the last save."""
@@ -81,7 +83,7 @@ class RunFolder:
     def restore(self, game: Game, config: Config, learner: Learner) -> None:
         """Load the weights and the optimizer's state."""
         tensors, header = checkpoint.read_tensors(self.trainer, KIND, VERSION)
-        saved = header["settings"]
+        saved, live = header["settings"], live_tensors(learner)
         try:
             check_game(header, game, "run")
             for name in FIXED:
@@ -90,11 +92,16 @@ class RunFolder:
                     raise FormatError(
                         f"the run has {name} = {saved.get(name)!r}, which cannot change"
                     )
-            checkpoint.check_tensors(tensors, _tensors(learner))
+            checkpoint.check_tensors(tensors, {name: tuple(t.shape) for name, t in live.items()})
         except FormatError as error:
             raise FormatError(f"{self.trainer}: {error}") from None
-        for name, tensor in _tensors(learner).items():
-            tensor.copy_(tensors[name])
+        for name, tensor in live.items():
+            tensor.copy_(torch.from_numpy(tensors[name]))
+
+    def weights(self) -> dict[str, Floats]:
+        """Those of the policy and the critic, at the last save."""
+        tensors = checkpoint.read_tensors(self.trainer, KIND, VERSION)[0]
+        return {n.removeprefix("model."): t for n, t in tensors.items() if n.startswith("model.")}
 
     def _check_empty(self) -> None:
         if self.trainer.exists():
@@ -105,7 +112,7 @@ class RunFolder:
             raise OptionError(f"{self.path} is not empty; choose a new folder for the run")
 
 
-def _tensors(learner: Learner) -> dict[str, Tensor]:
+def live_tensors(learner: Learner) -> dict[str, Tensor]:
     """The live weights and Adam's moments, by name."""
     tensors = {f"model.{name}": tensor for name, tensor in learner.model.state_dict().items()}
     for name, weight in learner.model.named_parameters():

@@ -1,13 +1,14 @@
 """What the training loop needs from an algorithm, and what the algorithms share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import torch
-from torch import nn
 
-from arkham_agents.network import Policy
 from arkham_envs import OptionError
+from arkham_train.actor_critic import ActorCritic
 from arkham_train.config import Config
 
 
@@ -20,10 +21,16 @@ class Report:
     progress: list[float] = field(default_factory=list)
     update: dict[str, float] = field(default_factory=dict)  # keyed as in `metrics.UPDATE`
 
+    @classmethod
+    def joined(cls, reports: list["Report"]) -> "Report":
+        """The games of all processes, with the first one's figures of the update."""
+        wins = [win for report in reports for win in report.wins]
+        progress = [score for report in reports for score in report.progress]
+        return cls(sum(report.steps for report in reports), wins, progress, reports[0].update)
+
 
 class Learner(Protocol):
-    policy: Policy  # what a checkpoint holds
-    model: nn.Module  # all that `optimizer` trains; a resumed run restores the two
+    model: ActorCritic  # all that `optimizer` trains; a resumed run restores the two
     optimizer: torch.optim.Optimizer
 
     def iterate(self, done: float) -> Report:
@@ -42,6 +49,17 @@ def batch_arguments(config: Config) -> dict[str, Any]:
         "max_episode_steps": config.max_episode_steps or None,
         "dtype": "uint8",  # the policy scales its own input
     }
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Use `count` threads, then give the caller's setting back."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def find_device(config: Config) -> torch.device:

@@ -16,7 +16,10 @@ from arkham_train.learner import Report
 VERSION = 1
 MOST_BYTES = 1 << 30
 MOST_POINTS = 60  # of a curve
-UPDATE = ("kl", "entropy", "clipped", "explained_variance", "policy_loss", "value_loss")
+UPDATE = (
+    "kl", "entropy", "clipped", "explained_variance", "policy_loss", "value_loss",
+    "imitation_loss", "agreement",
+)  # fmt: skip
 MEASURES = ("seconds", "steps_per_second", "games", "win_rate", "progress", *UPDATE)
 COLUMNS = ("steps", *MEASURES, "format_version")
 

@@ -1,52 +1,34 @@
-"""Masked self-play PPO: one network plays every seat, and each seat learns from its own rewards."""
+"""One network plays every seat, and each seat learns from its own rewards or from a teacher.
 
-from collections.abc import Mapping
+This is independent PPO, MAPPO and imitation: they differ only in the critic's input and the loss.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from arkham_agents.network import mask_logits
 from arkham_envs import Game
 from arkham_train.actor_critic import ActorCritic
+from arkham_train.batches import Views
 from arkham_train.config import Config
 from arkham_train.learner import Report, find_device, wants_bfloat16
+from arkham_train.losses import total_loss
+from arkham_train.policy import Threads, mask_logits
+from arkham_train.ranks import ALONE, Ranks
 from arkham_train.rollout import Flags, Floats, Indices
-from arkham_train.selfplay import SelfPlay, Views
-
-
-def ppo_loss(
-    logits: Tensor, values: Tensor, batch: Mapping[str, Tensor], config: Config
-) -> tuple[Tensor, dict[str, Tensor]]:
-    """The clipped objective on a minibatch, and the figures to log."""
-    logits = mask_logits(logits, batch["masks"])
-    log_probs = logits.log_softmax(1)
-    entropy = -(logits.softmax(1) * log_probs).sum(1).mean()
-    log_ratio = log_probs.gather(1, batch["actions"][:, None]).squeeze(1) - batch["log_probs"]
-    ratio = log_ratio.exp()
-    clipped = ratio.clamp(1 - config.clip, 1 + config.clip)
-    policy_loss = -torch.min(ratio * batch["advantages"], clipped * batch["advantages"]).mean()
-    value_loss = (values - batch["returns"]).square().mean()
-    loss = policy_loss + config.value_weight * value_loss - config.entropy_weight * entropy
-    return loss, {
-        "kl": (ratio - 1 - log_ratio).mean(),
-        "entropy": entropy,
-        "clipped": (ratio != clipped).float().mean(),
-        "policy_loss": policy_loss,
-        "value_loss": value_loss,
-    }
+from arkham_train.selfplay import Choice, SelfPlay
 
 
 class PPO:
-    def __init__(self, game: Game, config: Config, seed: int) -> None:
-        self.config = config
+    def __init__(self, game: Game, config: Config, seed: int, ranks: Ranks = ALONE) -> None:
+        self.config, self.ranks = config, ranks
         self.device = find_device(config)
         self.bfloat16 = wants_bfloat16(config, self.device)
-        self.network = ActorCritic(game, config.hidden, config.central_critic, seed).to(self.device)
-        self.model: nn.Module = self.network
-        self.policy = self.network.policy
+        self.model = ActorCritic(game, config, seed).to(self.device)
         self.optimizer: torch.optim.Optimizer = torch.optim.Adam(
-            self.network.parameters(), config.learning_rate, fused=True
+            self.model.parameters(), config.learning_rate, fused=True
         )
         self.games = SelfPlay(game, config, seed)
 
@@ -54,52 +36,77 @@ class PPO:
         self.optimizer.param_groups[0]["lr"] = self.config.learning_rate * (1 - done)
         with torch.no_grad(), self._autocast():
             report = self.games.play(self, done)
-        report.update = self.update()
+        report.update = self.update(done)
         return report
 
-    def act(self, views: Views, masks: Flags) -> tuple[Indices, Floats, Floats]:
-        """Sampled actions, their log-probabilities, and the views' values."""
-        logits, values = self.network(self._tensor(views))
-        logits = mask_logits(logits, self._tensor(masks))
+    def act(self, views: Views, masks: Flags, memory: Floats) -> Choice:
+        logits, values, after = self.model(self._tensor(views), self._tensor(memory))
+        chances = mask_logits(logits, self._tensor(masks)).softmax(1)
         # One random number a row; `multinomial` draws one for every action.
-        totals = logits.softmax(1).cumsum(1)
+        totals = chances.cumsum(1)
         draws = (1 - torch.rand_like(values)) * totals[:, -1]
         actions = torch.searchsorted(totals, draws[:, None])
-        log_probs = logits.log_softmax(1).gather(1, actions)
-        return actions.cpu().numpy()[:, 0], log_probs.cpu().numpy()[:, 0], values.cpu().numpy()
+        found = (actions[:, 0], chances.gather(1, actions)[:, 0].log(), values, after)
+        return Choice(*(tensor.cpu().numpy() for tensor in found))
 
-    def value(self, views: Views) -> Floats:
-        values: Floats = self.network(self._tensor(views))[1].cpu().numpy()
+    def value(self, views: Views, memory: Floats) -> Floats:
+        values: Floats = self.model(self._tensor(views), self._tensor(memory))[1].cpu().numpy()
         return values
 
-    def update(self) -> dict[str, float]:
+    def update(self, done: float) -> dict[str, float]:
         """Some epochs of gradient steps on the rollout's complete transitions."""
-        config, rollout = self.config, self.games.rollout
-        complete, advantages = rollout.advantages()
-        if len(complete) < 2:
-            return {}
-        returns = advantages + rollout.values[complete]
-        normalised = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        rollout = self.games.rollout
+        complete, gains = rollout.advantages()
+        advantages, returns = np.zeros((2, rollout.nobody), np.float32)
+        returns[complete] = gains + rollout.values[complete]
+        if len(complete):
+            advantages[complete] = (gains - gains.mean()) / (gains.std() + 1e-8)
+        columns = rollout.columns | {"advantages": advantages, "returns": returns}
         logged = []
-        for _ in range(config.epochs):
-            order = torch.randperm(len(complete)).numpy()
-            for part in np.array_split(order, max(1, round(len(order) / config.minibatch))):
-                arrays = {name: column[complete[part]] for name, column in rollout.columns.items()}
-                arrays |= {"advantages": normalised[part], "returns": returns[part]}
-                batch = {name: self._tensor(array) for name, array in arrays.items()}
-                with self._autocast():
-                    logits, values = self.network(batch["views"])
-                loss, figures = ppo_loss(logits, values, batch, config)
-                self.optimizer.zero_grad()
-                torch.autograd.backward(loss)
-                nn.utils.clip_grad_norm_(self.network.parameters(), config.max_grad_norm)
-                self.optimizer.step()
-                logged.append({name: figure.item() for name, figure in figures.items()})
+        for part in self._minibatches(complete):
+            self.optimizer.zero_grad()
+            if rollout.closed[part].any():
+                batch = {name: self._tensor(cells[part.ravel()]) for name, cells in columns.items()}
+                logged.append(self._backward(part, batch, done))
+            self.ranks.average_gradients(self.model)
+            nn.utils.clip_grad_norm_(self.model.parameters(), self.config.max_grad_norm)
+            self.optimizer.step()
+        if not logged:
+            return {}
         means = {name: float(np.mean([row[name] for row in logged])) for name in logged[0]}
-        return {**means, "explained_variance": float(1 - advantages.var() / (returns.var() + 1e-8))}
+        explained = 1 - gains.var() / (returns[complete].var() + 1e-8)
+        return {**means, "explained_variance": float(explained)}
 
     def close(self) -> None:
         self.games.close()
+
+    def _minibatches(self, complete: Indices) -> Iterator[Indices]:
+        """Shuffled decisions; for a recurrent policy, whole columns of the rollout.
+
+        Their number follows from the settings alone, so that all processes take the same steps.
+        """
+        config = self.config
+        count = max(1, round(config.envs * config.rollout / config.minibatch))
+        grid = np.arange(self.games.rollout.nobody).reshape(-1, config.envs)
+        for _ in range(config.epochs):
+            if config.memory:
+                order = torch.randperm(config.envs).numpy()
+                yield from np.array_split(grid[:, order], min(count, config.envs), axis=1)
+            else:
+                yield from np.array_split(complete[torch.randperm(len(complete)).numpy()], count)
+
+    def _backward(self, part: Indices, batch: dict[str, Tensor], done: float) -> dict[str, float]:
+        rollout = self.games.rollout
+        threads = Threads(*map(self._tensor, rollout.threads(part))) if part.ndim == 2 else None
+        with self._autocast():
+            logits, values, _ = self.model(batch.pop("views"), batch.pop("memory"), threads)
+        if threads is not None:  # open decisions only pass their memory on
+            closed = self._tensor(rollout.closed[part.ravel()])
+            logits, values = logits[closed], values[closed]
+            batch = {name: column[closed] for name, column in batch.items()}
+        loss, figures = total_loss(logits, values, batch, self.config, done)
+        torch.autograd.backward(loss)
+        return {name: figure.item() for name, figure in figures.items()}
 
     def _autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)

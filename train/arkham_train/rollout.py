@@ -74,6 +74,12 @@ class Rollout:
         complete = np.flatnonzero(self.closed[: self.filled])
         return complete, advantages[complete]
 
+    def threads(self, grid: Indices) -> tuple[Indices, Flags]:
+        """For whole columns of decisions: their seats, and which follow no other of their seat."""
+        seats = self.columns["seats"][grid]
+        seats[: self.seats] = np.arange(self.seats)[:, None]  # also where nothing was carried
+        return seats, ~np.isin(grid, self.successors[grid])
+
     def restart(self) -> None:
         """Forget all but the open decisions, which move to the first rows."""
         games, seats = np.nonzero(self.open != self.nobody)

@@ -37,7 +37,7 @@ class Body(nn.Module):
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         with torch.autocast(observations.device.type, torch.bfloat16, enabled=self.half_precision):
-            logits, values = self.network(observations)
+            logits, values, _ = self.network(observations)
         return logits, values[:, None]
 
     def forward_actor(self, observations: Tensor) -> Tensor:
@@ -88,8 +88,7 @@ class Maskable:
     def __init__(self, game: Game, config: Config, seed: int) -> None:
         self.config = config
         device = find_device(config)
-        network = ActorCritic(game, config.hidden, False, seed).to(device)
-        self.policy = network.policy
+        self.model = network = ActorCritic(game, config, seed).to(device)
         self.env = Coach(game, config, seed)
         size = config.envs * config.rollout
         self.algorithm = MaskablePPO(
@@ -110,7 +109,6 @@ class Maskable:
             device=device,
         )
         self.algorithm.set_logger(Logger(None, []))
-        self.model: nn.Module = network
         self.optimizer = self.algorithm.policy.optimizer
 
     def iterate(self, done: float) -> Report:

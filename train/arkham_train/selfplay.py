@@ -1,62 +1,83 @@
-"""Filling a rollout from the batch, with one actor in every seat."""
+"""Filling a rollout, with one actor in every seat that no partner takes."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arkham_envs import Game, make_vec
+from arkham_envs import Game
+from arkham_train.batches import Batches, Views
 from arkham_train.config import Config
 from arkham_train.curriculum import Curriculum
-from arkham_train.learner import Report, batch_arguments
+from arkham_train.learner import Report
 from arkham_train.rollout import Flags, Floats, Indices, Rollout
+from arkham_train.teacher import Teacher
 
-Views = NDArray[np.uint8]  # observations, followed by the secrets for a central critic
+
+class Choice(NamedTuple):
+    actions: Indices
+    log_probs: Floats
+    values: Floats
+    memory: Floats  # after the decision; a network without one has rows of none
 
 
 class Actor(Protocol):
-    def act(self, views: Views, masks: Flags) -> tuple[Indices, Floats, Floats]: ...
+    def act(self, views: Views, masks: Flags, memory: Floats) -> Choice: ...
 
-    def value(self, views: Views) -> Floats: ...
+    def value(self, views: Views, memory: Floats) -> Floats: ...
 
 
 class SelfPlay:
     def __init__(self, game: Game, config: Config, seed: int) -> None:
         self.config = config
-        self.width = game.state_size if config.central_critic else game.observation_size
+        self.random = np.random.default_rng([seed, 1])
         self.curriculum = Curriculum(game, config, seed)
-        self.rollout = Rollout(
-            config.rollout, config.envs, game.players, config.gamma, config.gae_lambda
-        )
-        self.env = make_vec(game, autoreset_mode="same_step", **batch_arguments(config))
-        self.observations, self.info = self.env.reset(seed=seed)
+        self.teacher = Teacher(config.teacher, game, seed) if config.taught else None
+        log = self.teacher is not None and self.teacher.reads_events
+        self.batches = Batches(game, config, seed, log)
+        seats = self.batches.most_seats
+        self.rollout = Rollout(config.rollout, config.envs, seats, config.gamma, config.gae_lambda)
+        self.memories = np.zeros((config.envs, seats, config.memory), np.float32)
 
     def play(self, actor: Actor, done: float) -> Report:
         """Replace the rollout with the next one. `done` is the share of the run that is over."""
-        config, rollout, env = self.config, self.rollout, self.env
+        config, rollout, batches = self.config, self.rollout, self.batches
         report = Report(steps=config.rollout * config.envs)
         self.curriculum.fade(done)
         rollout.restart()
         for _ in range(config.rollout):
-            views = env.state() if config.central_critic else self.observations
-            masks = self.curriculum.restrict(self.info["action_mask"].view(np.bool_))
-            actions, log_probs, values = actor.act(views, masks)
-            kept = {"views": views, "masks": masks, "actions": actions, "log_probs": log_probs}
-            rollout.decide(self.info["seat"], values, kept)
+            moves = batches.step(self._decide(actor, done))
+            rollout.pay(moves.rewards)
+            rollout.finish(np.flatnonzero(moves.terminated))
+            if moves.truncated.any():
+                games = np.flatnonzero(moves.truncated)
+                finals = np.concatenate([batches.final_views(index) for index in games.tolist()])
+                values = actor.value(finals, np.concatenate(self.memories[games]))
+                rollout.finish(games, values.reshape(len(games), -1))
 
-            self.observations, _, terminated, truncated, self.info = env.step(actions)
-            rollout.pay(self.info["rewards"])
-            rollout.finish(np.flatnonzero(terminated))
-            if truncated.any():
-                games = np.flatnonzero(truncated)
-                finals = np.concatenate([env.final_state(index) for index in games.tolist()])
-                rollout.finish(games, actor.value(finals[:, : self.width]).reshape(len(games), -1))
-
-            ended = terminated | truncated
+            ended = moves.terminated | moves.truncated
+            self.memories[ended] = 0
             self.curriculum.step(ended)
-            report.wins += self.info["winners"][ended, 0].tolist()
-            report.progress += self.info["progress"][ended].tolist()
+            if self.teacher is not None:
+                self.teacher.dismiss(batches, ended)
+            report.wins += moves.wins
+            report.progress += moves.progress
         return report
 
     def close(self) -> None:
-        self.env.close()
+        self.batches.close()
+
+    def _decide(self, actor: Actor, done: float) -> Indices:
+        batches, games = self.batches, np.arange(self.config.envs)
+        masks = self.curriculum.restrict(batches.masks)
+        memory = self.memories[games, batches.seats]
+        actions, log_probs, values, after = actor.act(batches.views, masks, memory)
+        self.memories[games, batches.seats] = after
+        kept = {"views": batches.views, "masks": masks, "memory": memory, "seats": batches.seats}
+        kept |= {"actions": actions, "log_probs": log_probs}
+        if self.teacher is not None:
+            kept["advice"] = advice = self.teacher.advise(batches)
+            if self.config.algo == "imitation":
+                share = self.config.teacher_share * (1 - done)
+                actions = np.where(self.random.random(len(games)) < share, advice, actions)
+        self.rollout.decide(batches.seats, values, kept)
+        return actions

@@ -15,14 +15,15 @@ import torch
 from tqdm import tqdm
 
 from arkham_agents import Result, evaluate
-from arkham_agents.neural import torch_threads
-from arkham_envs import ArkhamError, Game
+from arkham_envs import ArkhamError, Game, OptionError
 from arkham_envs.core.seeds import derive_seed
 from arkham_train.config import Config
-from arkham_train.folder import RunFolder
-from arkham_train.learner import Learner
+from arkham_train.folder import RunFolder, live_tensors
+from arkham_train.learner import Learner, Report, find_device, torch_threads
 from arkham_train.metrics import Metrics, per_game, plot
 from arkham_train.ppo import PPO
+from arkham_train.ranks import ALONE, Ranks, joined
+from arkham_train.start import start_from
 
 BASELINES = ("random", "scripted")
 RECENT = 10  # updates that the progress bar averages
@@ -40,21 +41,29 @@ class Outcome:
 def train(config: Config, out: str | Path, *, resume: bool = False, bar: bool = True) -> Outcome:
     """Train in the folder `out` until the budget is spent, then evaluate.
 
-    Ctrl-C or SIGTERM ends the run after the current update, saved and ready to be resumed.
+    Ctrl-C or SIGTERM ends the run after the current update, saved and ready to be resumed. Under
+    `torchrun` every process calls this, and only the first one's outcome tells of the run.
     """
     game = config.load_game()
     folder = RunFolder(out)
-    with torch_threads(config.threads):
-        steps, seconds = folder.position() if resume else (0, 0.0)
+    with torch_threads(config.threads), joined(find_device(config)) as ranks:
+        position = folder.position() if resume and ranks.leads else (0, 0.0)
+        steps, seconds = ranks.from_leader(position)
         # A resumed run meets new games instead of its first ones again.
-        seed = derive_seed(config.seed, "training", steps)
+        seed = derive_seed(config.seed, "training", steps, ranks.rank)
         torch.manual_seed(seed)
-        with closing(make_learner(game, config, seed)) as learner, folder.claim(resume):
-            if resume:
-                folder.restore(game, config, learner)
-            with closing(Metrics(folder.metrics, folder.board, steps)) as metrics:
-                run = Run(game, config, folder, learner, metrics, steps, seconds)
-                interrupted = run.learn(bar)
+        with closing(make_learner(game, config, seed, ranks)) as learner:
+            if not ranks.leads:
+                follow(learner, ranks)
+                return Outcome(folder, steps, seconds, False, {})
+            if config.start and not resume:
+                start_from(config.start, game, learner.model)
+            with folder.claim(resume):
+                if resume:
+                    folder.restore(game, config, learner)
+                with closing(Metrics(folder.metrics, folder.board, steps)) as metrics:
+                    run = Run(game, config, folder, learner, ranks, metrics, steps, seconds)
+                    interrupted = run.learn(bar)
 
     title = f"{game.spec.title}: {config.algo}, seed {config.seed}"
     plot(folder.curve, title, metrics.rows, {})  # in case the evaluation is cut short
@@ -67,12 +76,22 @@ def train(config: Config, out: str | Path, *, resume: bool = False, bar: bool = 
     return Outcome(folder, run.steps, run.seconds, interrupted, results)
 
 
-def make_learner(game: Game, config: Config, seed: int) -> Learner:
+def make_learner(game: Game, config: Config, seed: int, ranks: Ranks = ALONE) -> Learner:
     if config.algo == "sb3":
+        if ranks.size > 1:
+            raise OptionError("sb3 trains in one process; under torchrun, use mappo or ppo")
         from arkham_train.sb3 import Maskable  # slow to import, so only on demand
 
         return Maskable(game, config, seed)
-    return PPO(game, config, seed)
+    return PPO(game, config, seed, ranks)
+
+
+def follow(learner: Learner, ranks: Ranks) -> None:
+    """The other side of `Run.learn`. Signals are the leader's to act on."""
+    with stop_on_signal():
+        ranks.copy_leader(live_tensors(learner).values())
+        while (done := ranks.from_leader(1.0)) < 1:
+            ranks.gather(learner.iterate(done))
 
 
 @dataclass
@@ -81,6 +100,7 @@ class Run:
     config: Config
     folder: RunFolder
     learner: Learner
+    ranks: Ranks
     metrics: Metrics
     steps: int
     seconds: float
@@ -95,9 +115,10 @@ class Run:
         """Update until the budget is spent, and say whether a signal came first."""
         with stop_on_signal() as stop, self._bar(show_bar) as bar:
             self.save()
+            self.ranks.copy_leader(live_tensors(self.learner).values())
             saved, clock = self.seconds, time.perf_counter()
-            while self.done() < 1 and not stop.is_set():
-                report = self.learner.iterate(self.done())
+            while (done := self.ranks.from_leader(1.0 if stop.is_set() else self.done())) < 1:
+                report = Report.joined(self.ranks.gather(self.learner.iterate(done)))
                 elapsed = time.perf_counter() - clock
                 clock += elapsed
                 self.steps += report.steps

@@ -1,0 +1,52 @@
+"""What a gradient step minimises: PPO's clipped objective, imitation, and the critic's error."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor
+
+from arkham_train.config import Config
+from arkham_train.policy import mask_logits
+
+
+def total_loss(
+    logits: Tensor, values: Tensor, batch: Mapping[str, Tensor], config: Config, done: float
+) -> tuple[Tensor, dict[str, Tensor]]:
+    """The loss on a minibatch, and the figures to log. `done` is the share of the run so far."""
+    logits = mask_logits(logits, batch["masks"])
+    log_probs = logits.log_softmax(1)
+    figures = {
+        "entropy": -(logits.softmax(1) * log_probs).sum(1).mean(),
+        "value_loss": (values - batch["returns"]).square().mean(),
+    }
+    loss = config.value_weight * figures["value_loss"]
+    if "advice" in batch:
+        figures |= _imitation(log_probs, batch)
+        weight = 1.0 if config.algo == "imitation" else config.imitation_weight * (1 - done)
+        loss = loss + weight * figures["imitation_loss"]
+    if config.algo != "imitation":
+        figures |= _clipped(log_probs, batch, config.clip)
+        loss = loss + figures["policy_loss"] - config.entropy_weight * figures["entropy"]
+    return loss, figures
+
+
+def _clipped(log_probs: Tensor, batch: Mapping[str, Tensor], clip: float) -> dict[str, Tensor]:
+    log_ratio = log_probs.gather(1, batch["actions"][:, None]).squeeze(1) - batch["log_probs"]
+    ratio = log_ratio.exp()
+    clipped = ratio.clamp(1 - clip, 1 + clip)
+    gains = torch.min(ratio * batch["advantages"], clipped * batch["advantages"])
+    return {
+        "kl": (ratio - 1 - log_ratio).mean(),
+        "clipped": (ratio != clipped).float().mean(),
+        "policy_loss": -gains.mean(),
+    }
+
+
+def _imitation(log_probs: Tensor, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    advice = batch["advice"][:, None]
+    offered = batch["masks"].gather(1, advice)  # the curriculum may be holding it back
+    advised = log_probs.gather(1, advice)
+    return {
+        "imitation_loss": -(advised * offered).mean(),
+        "agreement": (advised == log_probs.amax(1, keepdim=True)).float().mean(),
+    }

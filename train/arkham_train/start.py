@@ -1,0 +1,32 @@
+"""Starting from the weights of an earlier run."""
+
+from pathlib import Path
+
+import torch
+
+from arkham_agents import load
+from arkham_agents.neural import NeuralAgent
+from arkham_envs import Game, OptionError
+from arkham_train.actor_critic import ActorCritic
+from arkham_train.folder import RunFolder
+
+
+def start_from(spec: str, game: Game, model: ActorCritic) -> None:
+    """Copy a network's policy. A run's folder also gives its critic, if that has the same size."""
+    agent = load(spec, game)
+    if not isinstance(agent, NeuralAgent):
+        raise OptionError(f"start must name a network, not {spec!r}; imitate that as the teacher")
+    design = agent.network.design
+    if design != model.policy.design:
+        raise OptionError(
+            f"to start from {spec}, set hidden = {list(design.hidden)} and memory = {design.memory}"
+        )
+    folder = RunFolder(Path(spec))
+    weights = folder.weights() if folder.trainer.is_file() else {}
+    own = model.state_dict()
+    weights = {name: weights[name] for name in weights.keys() & own.keys()}
+    if any(weight.shape != own[name].shape for name, weight in weights.items()):
+        weights = {}
+    weights |= {f"policy.{name}": weight for name, weight in agent.network.weights.items()}
+    for name, weight in weights.items():
+        own[name].copy_(torch.from_numpy(weight))
