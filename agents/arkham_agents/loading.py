@@ -1,39 +1,40 @@
 """From a spec to an agent."""
 
+import copy
 import importlib
 import operator
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeGuard
 
 from arkham_agents.agent import Agent, AgentError, AgentSpec, describe_error
+from arkham_agents.partners import POOL_NAMES, PoolAgent, pool
+from arkham_agents.portable import Portable
 from arkham_agents.roles import ByRole
 from arkham_envs import ArkhamError, Game, OptionError
 from arkham_envs.core.errors import suggest
-from arkham_envs.core.strategy import RandomStrategy
+from arkham_envs.core.strategy import RandomStrategy, Strategy
 
-BUILT_IN: dict[str, Callable[[Game], Agent]] = {
-    "random": lambda game: RandomStrategy(),
-    "scripted": lambda game: game.strategy(),
-}
+PRETRAINED = Path(__file__).parent / "pretrained"
+NAMES = ("random", "scripted", "search", "pretrained", "partners:train", "partners:test")
 _FACTORY = re.compile(r"(?P<module>\w[\w.-]*?)(?:\.py)?:(?P<factory>\w[\w.]*)")
 _ROLE = re.compile(r"\w+ *=")
-_TRAIN_EXTRA = ("torch", "safetensors")
 
 
 def load(spec: AgentSpec, game: Game) -> Agent:
     """An agent for `game`.
 
-    `spec` is "random", "scripted", a checkpoint file or its run's folder, or "module:factory",
-    whose module may lie in the current folder. A factory is called with the game, and may also be
-    passed itself. A ready agent is returned as it is. In a game with roles,
+    `spec` is "random", "scripted", "search" or "search:PLAYOUTS", "pretrained", a pool such as
+    "partners:test" or its member "partners:test/NAME", a checkpoint file or its run's folder, or
+    "module:factory", whose module may lie in the current folder. A factory is called with the game,
+    and may also be passed itself. A ready agent is returned as it is. In a game with roles,
     "human=SPEC+hybrid=SPEC" gives each role its own agent; a role left out is scripted.
     """
-    if not isinstance(game, Game):
-        raise OptionError(f"expected a game made by arkham_envs.load, not {game!r}")
+    _check_game(game)
     if isinstance(spec, str):
         return _load_named(spec.strip(), game)
     if isinstance(spec, os.PathLike):
@@ -43,6 +44,29 @@ def load(spec: AgentSpec, game: Game) -> Agent:
     if callable(spec):
         return _call_factory(spec, name_of(spec), game)
     raise OptionError(f"an agent is a name, a path, a factory or has reset and act; not {spec!r}")
+
+
+def factories(spec: AgentSpec | Sequence[AgentSpec], game: Game) -> list[Callable[[Game], Agent]]:
+    """Functions from the game to a new agent: one for each spec, or for each member of a pool.
+
+    This is how environments read `teammates`, so the functions pickle if the specs do. Each is
+    tried once, so that a bad spec fails now and not when it is first drawn.
+    """
+    _check_game(game)
+    if isinstance(spec, Sequence) and not isinstance(spec, str):
+        return [factory for one in spec for factory in factories(one, game)]
+    found: list[Callable[[Game], Agent]] = [partial(load, spec)]
+    if is_agent(spec):
+        found = [partial(_copy_of, spec)]
+    elif isinstance(spec, str):
+        kind, argument = _split(spec)
+        if kind == "partners" and argument in POOL_NAMES:
+            found = [partial(load, member) for member in pool(game, argument).specs]
+        elif kind == "search" or _ROLE.match(spec.strip()):
+            found = [partial(_load_portable, spec)]
+    for factory in found:
+        factory(game)
+    return found
 
 
 def is_agent(value: object) -> TypeGuard[Agent]:
@@ -58,9 +82,38 @@ def name_of(spec: AgentSpec) -> str:
     return f"{named.__module__}:{named.__qualname__}"
 
 
+def _check_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise OptionError(f"expected a game made by arkham_envs.load, not {game!r}")
+
+
+def _load_portable(spec: str, game: Game) -> Agent:
+    return Portable(load(spec, game), game)
+
+
+def _copy_of(agent: Agent, game: Game) -> Agent:
+    # A strategy remembers nothing between decisions, so it is safe in several seats.
+    return agent if isinstance(agent, Strategy) else copy.deepcopy(agent)
+
+
+def _split(name: str) -> tuple[str, str | None]:
+    """The parts before and after a colon, if there is one."""
+    kind, colon, argument = name.casefold().partition(":")
+    return kind.strip(), argument.strip() if colon else None
+
+
 def _load_named(name: str, game: Game) -> Agent:
-    if name.casefold() in BUILT_IN:
-        return BUILT_IN[name.casefold()](game)
+    match _split(name):
+        case "random", None:
+            return RandomStrategy()
+        case "scripted", None:
+            return game.strategy()
+        case "pretrained", None:
+            return _load_pretrained(game)
+        case "search", playouts:
+            return _load_search(playouts, game)
+        case "partners", str(partner):
+            return _load_partner(partner, game)
     if name and Path(name).exists():
         return _load_checkpoint(Path(name), game)
     if _ROLE.match(name):
@@ -70,9 +123,32 @@ def _load_named(name: str, game: Game) -> Agent:
     if any(mark in name for mark in "/\\."):
         return _load_checkpoint(Path(name), game)
     raise OptionError(
-        f"there is no agent {name!r}; {suggest(name, BUILT_IN)} "
+        f"there is no agent {name!r}; {suggest(name, NAMES)} "
         "(a checkpoint, a run's folder or module:factory will also do)"
     )
+
+
+def _load_search(playouts: str | None, game: Game) -> Agent:
+    from arkham_agents.search import SearchAgent
+
+    if playouts is None:
+        return SearchAgent(game)
+    if not re.fullmatch(r"[0-9]{1,18}", playouts):
+        raise OptionError(f"search:N needs a whole number of playouts, not {playouts!r}")
+    return SearchAgent(game, int(playouts))
+
+
+def _load_pretrained(game: Game) -> Agent:
+    path = PRETRAINED / f"{game.name}.safetensors"
+    if not path.is_file():
+        raise OptionError(f"{game.name} has no pretrained agent; `arkham train` makes a checkpoint")
+    return _load_checkpoint(path, game)
+
+
+def _load_partner(name: str, game: Game) -> Agent:
+    pool_name, slash, member = name.partition("/")
+    partners = pool(game, pool_name.strip())
+    return partners.member(member.strip()).agent(game) if slash else PoolAgent(partners)
 
 
 def _load_by_role(name: str, game: Game) -> Agent:
@@ -92,16 +168,9 @@ def _load_checkpoint(path: Path, game: Game) -> Agent:
     path = path.expanduser()
     if not path.exists():
         raise OptionError(f"{path}: there is no such checkpoint or run folder")
-    try:
-        from arkham_agents.neural import load_agent
-    except ModuleNotFoundError as error:
-        if str(error.name).partition(".")[0] not in _TRAIN_EXTRA:
-            raise
-        raise AgentError(
-            f'playing a checkpoint needs {error.name}: run pip install ".[train]" in a clone'
-        ) from None
-    agent: Agent = load_agent(path, game)
-    return agent
+    from arkham_agents.neural import load_agent
+
+    return load_agent(path, game)
 
 
 def _import_factory(module: str, factory: str) -> Callable[[Game], Any]:

@@ -1,13 +1,15 @@
 """The arguments that the adapters share, checked."""
 
 import importlib
+import os
 from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import entry_points
 from numbers import Real
 from types import ModuleType
 from typing import Any
 
 from arkham_envs.core.batch import Settings
-from arkham_envs.core.errors import ArkhamError, OptionError
+from arkham_envs.core.errors import ArkhamError, OptionError, suggest
 from arkham_envs.core.game import Game
 from arkham_envs.core.options import Choice, Number
 from arkham_envs.core.registry import load
@@ -15,9 +17,10 @@ from arkham_envs.core.spec import GameSpec
 from arkham_envs.core.strategy import RandomStrategy, Strategy
 from arkham_envs.core.table import ANY_SEAT
 
-Teammate = str | Callable[[Game], Any]
+Teammate = str | os.PathLike[str] | Callable[[Game], Any]
 Teammates = Teammate | Sequence[Teammate] | None
 
+TEAMMATES_GROUP = "arkham_envs.teammates"  # of entry points
 MOST_ENVS = 1 << 20
 MOST_STEPS = 1 << 62
 
@@ -96,7 +99,7 @@ def batch_settings(
     if teammates is None and seat is not None:
         raise OptionError("seat needs teammates; without them the learner plays every seat")
     return Settings(
-        _pool(teammates),
+        _pool(game, teammates),
         ANY_SEAT if seat == "random" else game.check_seat(0 if seat is None else seat),
         is_shaped(game, reward),
         discount(gamma),
@@ -106,26 +109,34 @@ def batch_settings(
     )
 
 
-def _pool(teammates: Teammates) -> list[Callable[[Game], Any]]:
+def _pool(game: Game, teammates: Teammates) -> list[Callable[[Game], Any]]:
     if teammates is None:
         return []
     if isinstance(teammates, str) or not isinstance(teammates, Sequence):
-        return [_factory(teammates)]
+        return _factories(game, teammates)
     if not teammates:
         raise OptionError("the list of teammates is empty")
-    return [_factory(teammate) for teammate in teammates]
+    return [factory for teammate in teammates for factory in _factories(game, teammate)]
 
 
-def _factory(teammate: object) -> Callable[[Game], Any]:
-    if isinstance(teammate, str):
-        name = choice("teammates", teammate, "random", "scripted")
-        return _random if name == "random" else _scripted
+def _factories(game: Game, teammate: object) -> list[Callable[[Game], Any]]:
+    own = {"random": _random, "scripted": _scripted}
+    if isinstance(teammate, str) and teammate.strip().casefold() in own:
+        return [own[teammate.strip().casefold()]]
+    if isinstance(teammate, str | os.PathLike):
+        # Agents are built on this package, so it finds them through the packaging metadata.
+        for entry in entry_points(group=TEAMMATES_GROUP, name="factories"):
+            return list(entry.load()(teammate, game))
+        raise OptionError(
+            f"there is no teammate {teammate!r}; {suggest(str(teammate), own)} "
+            '(other names need the package to be installed: in a clone, run "pip install .")'
+        )
     if not callable(teammate):
         raise OptionError(
-            'teammates must be "random", "scripted", a function from the game to a new agent, '
-            f"or a list of these, not {teammate!r}"
+            'teammates must be a name such as "scripted", a checkpoint, a function from the game '
+            f"to a new agent, or a list of these, not {teammate!r}"
         )
-    return teammate
+    return [teammate]
 
 
 def _random(game: Game) -> Strategy[Any]:
