@@ -15,7 +15,7 @@ COMPARED_GAMES = 30
 
 
 def play(game: Game, team: Sequence[Agent], seed: int, compare: bool) -> tuple[bool, list[bool]]:
-    """Whether the first side won and, with `compare`, whether `scripted` differs at each real choice."""
+    """Whether the first side won and, with `compare`, where `scripted` would have differed."""
     state, scripted, differences = game.new(seed), game.strategy(), []
     for seat, agent in enumerate(team):
         agent.reset(derive_seed(seed, "agent", seat))
