@@ -98,5 +98,4 @@ class Network:
         kept = np.split(self._affine(memory, "gru.{}_hh"), 3, axis=1)
         reset, update = (0.5 + 0.5 * np.tanh(0.5 * (seen[at] + kept[at])) for at in (0, 1))
         fresh = np.tanh(seen[2] + reset * kept[2])
-        remembered: Floats = fresh + update * (memory - fresh)
-        return remembered
+        return np.asarray(fresh + update * (memory - fresh), np.float32)

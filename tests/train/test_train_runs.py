@@ -134,13 +134,13 @@ def test_a_folder_in_use_is_refused(tmp_path):
 
 def test_a_diverged_run_keeps_its_last_good_checkpoint(tmp_path, monkeypatch):
     def diverge(self, done):
-        self.policy.stem.bias.data.fill_(torch.nan)
+        self.model.policy.stem.bias.data.fill_(torch.nan)
         return {}
 
     monkeypatch.setattr("arkham_train.ppo.PPO.update", diverge)
     with pytest.raises(ArkhamError, match="diverged"):
         small_run(tmp_path, save_seconds=0)
-    assert all(tensor.isfinite().all() for tensor in saved(tmp_path).values())
+    assert all(np.isfinite(tensor).all() for tensor in saved(tmp_path).values())
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ class Ranks:
         flat = torch.cat([(0 * w.data if w.grad is None else w.grad).ravel() for w in weights])
         with _connection():
             dist.all_reduce(flat)
-        shares = flat.div_(self.size).split([weight.numel() for weight in weights])
+        shares = torch.split(flat.div_(self.size), [weight.numel() for weight in weights])
         for weight, share in zip(weights, shares, strict=True):
             weight.grad = share.view_as(weight)
 
@@ -94,7 +94,9 @@ def _store(ranks: Ranks) -> Any:
         return None
     host, port = os.environ["MASTER_ADDR"], int(os.environ["MASTER_PORT"])
     listener = socket.create_server((host, port)).detach() if ranks.leads else None
-    return dist.TCPStore(host, port, ranks.size, ranks.leads, master_listen_fd=listener)
+    return dist.TCPStore(  # type: ignore[attr-defined]
+        host, port, ranks.size, ranks.leads, master_listen_fd=listener
+    )
 
 
 @contextmanager
