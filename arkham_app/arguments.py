@@ -1,4 +1,4 @@
-"""The arguments that choose a game, the same in every command."""
+"""The arguments that choose a game and where to run, the same in every command."""
 
 import argparse
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -30,6 +30,19 @@ def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True
         default=[],
         metavar="KEY=VALUE",
         help="a game option (see `arkham games`), or content=DIR for your own cards; repeatable",
+    )
+
+
+def add_worker_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add `--workers N` and `--cluster ADDRESS`, the last two arguments of `spread`."""
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="local processes to use (default 1)"
+    )
+    where.add_argument(
+        "--cluster",
+        metavar="ADDRESS",
+        help="use the workers of this Dask scheduler instead, such as tcp://HOST:8786",
     )
 
 

@@ -36,8 +36,22 @@ def chunks(count: int, workers: int) -> list[range]:
     return [range(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def spread(work: Callable[[J], R], jobs: Sequence[J], workers: int) -> Generator[R, None, None]:
-    """`map(work, jobs)` on up to `workers` processes; with one, in this process."""
+def spread(
+    work: Callable[[J], R], jobs: Sequence[J], workers: int, cluster: str | None = None
+) -> Generator[R, None, None]:
+    """`map(work, jobs)` on up to `workers` processes; with one, in this process.
+
+    With `cluster`, the address of a Dask scheduler, its workers do the jobs and `workers` is
+    ignored. A job whose worker dies is done again there, so `work` should return what it makes
+    and write no file. Close the generator to cancel the jobs that are left.
+    """
+    if not jobs:
+        return
+    if cluster is not None:
+        from arkham_agents.cluster import spread_on_cluster
+
+        yield from spread_on_cluster(work, jobs, cluster)
+        return
     if workers == 1:
         yield from map(work, jobs)
         return
