@@ -12,11 +12,13 @@ from arkham_envs import ArkhamError, Game, View
 class Agent(Protocol):
     """A player of one seat. It sees views only, and its seed does not reveal the game's.
 
-    It may also have either hook:
+    It may also have any of these hooks:
 
     - `observe(events: list[str])` gets what its seat has seen since the last call, before each
       of its decisions and once more at the end.
     - `finish(view: View, reward: float)` gets its last view, and 1.0 if it won or 0.0.
+    - `counts() -> dict[str, int]` gives numbers about the game just played, such as time-outs.
+      It is called last, and the result is kept in the game's row.
     """
 
     def reset(self, seed: int) -> None:
@@ -34,6 +36,11 @@ Team: TypeAlias = AgentSpec | Sequence[AgentSpec]
 
 class AgentError(ArkhamError, RuntimeError):
     """An agent could not be made, raised an exception, or played an illegal action."""
+
+
+def counts_of(agent: Agent) -> dict[str, int]:
+    """What the agent's `counts` hook says, if it has one."""
+    return dict(agent.counts()) if hasattr(agent, "counts") else {}
 
 
 def describe_error(error: BaseException) -> str:

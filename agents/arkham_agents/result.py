@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from statistics import fmean
 from typing import Any, TypedDict
 
 import arkham_envs
+from arkham_agents.partners import POOL_NAMES, pool
 from arkham_envs import FormatError, Game
 from arkham_envs.core.files import read_text, write_atomically
 from arkham_envs.core.stamp import check_format, stamp
@@ -28,6 +30,7 @@ _HEADER = {
     "content_hash": str,
     "release": str,
 }
+_POOL = re.compile(rf"(?:^|=) *partners *: *({'|'.join(POOL_NAMES)})\b", re.IGNORECASE)
 
 
 class Row(TypedDict):
@@ -39,6 +42,7 @@ class Row(TypedDict):
     progress: float
     decisions: int
     details: dict[str, Any]  # the game's own facts
+    counts: list[dict[str, int]]  # for each seat, what its agent's `counts` hook gave
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
@@ -49,11 +53,17 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def pool_hashes(game: Game, team: list[str]) -> dict[str, str]:
+    """The hash of each pool of partners that the team draws on, whole or by one member."""
+    names = {name.casefold() for spec in team for name in _POOL.findall(spec)}
+    return {name: pool(game, name).hash for name in sorted(names)}
+
+
 @dataclass(frozen=True)
 class Result:
     """The games that one team played. `wins`, `win_rate` and `interval` are seat 0's."""
 
-    header: dict[str, Any]  # the game, its version and options, and hashes of layout and content
+    header: dict[str, Any]  # the game, its version and options; hashes of layout, content and pools
     team: list[str]  # each seat's agent
     seed: int
     rows: list[Row] = field(repr=False)
@@ -61,6 +71,8 @@ class Result:
     @classmethod
     def of(cls, game: Game, team: list[str], seed: int, rows: list[Row]) -> Result:
         header = stamp(game, KIND, FORMAT_VERSION) | {"release": arkham_envs.__version__}
+        if pools := pool_hashes(game, team):
+            header["pools"] = pools
         return cls(header, team, seed, rows)
 
     @property
@@ -109,6 +121,23 @@ class Result:
         """How many games had each ending, commonest first."""
         return dict(Counter(row["outcome"] for row in self.rows).most_common())
 
+    @property
+    def seat_counts(self) -> list[dict[str, int]]:
+        """For each seat, the numbers from its agent's `counts` hook, summed over the games."""
+        totals: list[Counter[str]] = [Counter() for _ in self.team]
+        for row in self.rows:
+            for total, counts in zip(totals, row["counts"], strict=True):
+                total.update(counts)
+        return [dict(total) for total in totals]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """`seat_counts`, summed over the seats."""
+        total: Counter[str] = Counter()
+        for counts in self.seat_counts:
+            total.update(counts)
+        return dict(total)
+
     def __str__(self) -> str:
         low, high = self.interval
         return f"{self.win_rate:.1%} (95% interval {low:.1%} to {high:.1%}, {self.games:,} games)"
@@ -123,6 +152,7 @@ class Result:
             "interval": self.interval,
             "progress": self.progress,
             "outcomes": self.outcomes,
+            "counts": self.counts,
         }
         lines = "".join(f"  {json.dumps(key)}: {json.dumps(head[key])},\n" for key in head)
         rows = ",\n".join(f"    {json.dumps(row)}" for row in self.rows)
@@ -143,7 +173,9 @@ class Result:
             _check(check_format(saved, KIND, FORMAT_VERSION))
         except FormatError as error:
             raise FormatError(f"{path}: {error}") from None
-        header = {key: saved[key] for key in _HEADER}
+        header = {key: saved[key] for key in (*_HEADER, "pools") if key in saved}
+        for row in saved["rows"]:
+            row.setdefault("counts", [{} for _ in saved["team"]])
         return cls(header, saved["team"], saved["seed"], saved["rows"])
 
 
@@ -151,6 +183,8 @@ def _check(saved: dict[str, Any]) -> None:
     for key, kind in (_HEADER | {"team": list, "seed": int, "games": int, "rows": list}).items():
         if type(saved.get(key)) is not kind:
             raise FormatError(f"{key!r} is missing or damaged")
+    if not _is_table(saved.get("pools", {}), str):
+        raise FormatError("'pools' is damaged")
     team, rows = saved["team"], saved["rows"]
     if not team or not all(isinstance(name, str) for name in team):
         raise FormatError("'team' must name each seat's agent")
@@ -170,8 +204,18 @@ def _is_row(row: object, seats: int) -> bool:
             "progress": float(progress) | int(progress),
             "decisions": int(),
             "details": dict(),
+            **rest,
         }:
+            counts = rest.get("counts", [{}] * seats)
             return (
-                len(returns) == seats and all(r in (0, 1) for r in returns) and 0 <= progress <= 1
+                isinstance(counts, list)
+                and len(returns) == len(counts) == seats
+                and all(r in (0, 1) for r in returns)
+                and all(_is_table(seat, int) for seat in counts)
+                and 0 <= progress <= 1
             )
     return False
+
+
+def _is_table(value: object, kind: type) -> bool:
+    return isinstance(value, dict) and all(type(one) is kind for one in value.values())

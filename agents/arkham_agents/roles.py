@@ -1,8 +1,9 @@
 """A seat that is played by another agent for each role."""
 
+from collections import Counter
 from collections.abc import Mapping
 
-from arkham_agents.agent import Agent
+from arkham_agents.agent import Agent, counts_of
 from arkham_envs import View
 
 
@@ -26,6 +27,12 @@ class ByRole:
         agent = self.agents[view.role()]
         if hasattr(agent, "finish"):
             agent.finish(view, reward)
+
+    def counts(self) -> dict[str, int]:
+        total: Counter[str] = Counter()
+        for agent in self.agents.values():
+            total.update(counts_of(agent))
+        return dict(total)
 
     def _observe(self, events: list[str]) -> None:
         for agent in self.agents.values():

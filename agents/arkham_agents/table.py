@@ -2,6 +2,7 @@
 
 import copy
 import json
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -41,6 +42,11 @@ class Table:
 
     def play(self, seed: int) -> Row:
         """Play the game that `seed` deals. The same seed always gives the same row."""
+        return self.record(seed)[0]
+
+    def record(self, seed: int) -> tuple[Row, list[int]]:
+        """`play`, and every action taken, in order."""
+        actions: list[int] = []
         state = self.game.new(seed, log=any(self._observes))
         seats = range(self.game.players)
         told = [0 for _ in seats]
@@ -54,12 +60,13 @@ class Table:
                 state.apply(action)
             except IllegalActionError as error:
                 raise self._blame(seat, seed, state, f"played illegally: {error}") from None
+            actions.append(operator.index(action))
         returns = state.returns()
         for seat in seats:
             self._tell(seat, seed, state, told)
             if hasattr(self.agents[seat], "finish"):
                 self._call(seat, seed, state, "finish", state.view(seat), returns[seat])
-        return Row(
+        row = Row(
             seed=seed,
             outcome=str(state.outcome),
             returns=returns,
@@ -67,7 +74,19 @@ class Table:
             decisions=state.decisions,
             # Through JSON, so that a row equals itself after saving and loading.
             details=json.loads(json.dumps(self.game.rules.details(state))),
+            counts=[self._counts(seat, seed, state) for seat in seats],
         )
+        return row, actions
+
+    def _counts(self, seat: int, seed: int, state: State) -> dict[str, int]:
+        if not hasattr(self.agents[seat], "counts"):
+            return {}
+        counts = self._call(seat, seed, state, "counts")
+        try:
+            return {str(name): operator.index(number) for name, number in counts.items()}
+        except (AttributeError, TypeError):
+            fault = f"returned {counts!r} from counts, which must give a dictionary of integers"
+            raise self._blame(seat, seed, state, fault) from None
 
     def _unshared(self, agent: Agent) -> Agent:
         # A strategy remembers nothing between decisions, so it is safe in several seats.

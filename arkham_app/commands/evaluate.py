@@ -92,4 +92,12 @@ def _report(game: Game, result: Result) -> str:
         "How the games ended:",
         endings(game.spec, result.outcomes),
     ]
+    counted = [
+        (f"seat {seat}", result.team[seat], name, f"{number:,}")
+        for seat, counts in enumerate(result.seat_counts)
+        for name, number in counts.items()
+        if number
+    ]
+    if counted:
+        lines += ["Counted by the agents:", columns(counted, "<<<>")]
     return "\n".join(lines)

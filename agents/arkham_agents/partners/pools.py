@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 
-from arkham_agents.agent import Agent
+from arkham_agents.agent import Agent, counts_of
 from arkham_envs import FormatError, Game, OptionError, View
 from arkham_envs.core.errors import suggest
 from arkham_envs.core.files import digest, read_toml
@@ -97,6 +97,9 @@ class PoolAgent:
 
     def act(self, view: View) -> int:
         return self._agent.act(view)
+
+    def counts(self) -> dict[str, int]:
+        return counts_of(self._agent)
 
 
 @cache  # a batch makes an agent for each member, table and seat
