@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-COMMANDS = ("games", "evaluate", "train", "soak")  # modules of arkham_app.commands
+COMMANDS = ("games", "evaluate", "dataset", "train", "soak")  # modules of arkham_app.commands
 INTERRUPTED = 130  # as shells report Ctrl-C
 
 

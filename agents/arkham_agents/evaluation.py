@@ -1,21 +1,27 @@
 """Scoring a team on games that no learner has trained on."""
 
+import os
 import pickle
+import secrets
+import threading
 from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import lru_cache, partial
+from pathlib import Path
 
 import cloudpickle
 
-from arkham_agents.agent import AgentError, AgentSpec, Team
+from arkham_agents.agent import AgentError, Team
 from arkham_agents.loading import name_of
+from arkham_agents.replay import SUFFIX, Replay, replay_files
 from arkham_agents.result import Result, Row
 from arkham_agents.table import Table, seat_specs
 from arkham_agents.workers import MOST_WORKERS, check_count, chunks, spread
-from arkham_envs import Game
+from arkham_envs import Game, OptionError
 from arkham_envs.core.seeds import check_seed, evaluation_seed
 
 MOST_GAMES = 1_000_000
+CLUSTER_WIDTH = 16  # games are cut up as for this many workers, since a cluster's size can change
 
 
 def evaluate(
@@ -25,25 +31,30 @@ def evaluate(
     seed: int = 0,
     workers: int = 1,
     *,
+    cluster: str | None = None,
+    record: str | os.PathLike[str] | None = None,
     on_row: Callable[[Row], object] | None = None,
 ) -> Result:
     """Play `games` games with `team`: one agent spec for all seats, or one for each.
 
     Each game depends only on `seed` and its place in the series. So the rows are the same for any
-    number of workers, and two teams given one seed meet the same deals. `on_row` is called with
-    each row in order, as the games finish.
+    number of workers, and on the Dask scheduler at the address `cluster`, and two teams given one
+    seed meet the same deals. As the games finish, in order, each is saved as a replay in the
+    folder `record`, and `on_row` is called with its row.
     """
     specs = seat_specs(game, team)
-    games = check_count("games", games, MOST_GAMES)
-    workers = check_count("workers", workers, MOST_WORKERS)
-    seed = check_seed(seed)
-    rows = []
-    with closing(_rows(game, specs, games, seed, workers)) as played:
-        for row in played:
+    names, seed = [name_of(spec) for spec in specs], check_seed(seed)
+    folder = None if record is None else _check_folder(Path(record).expanduser())
+    rows: list[Row] = []
+    series = play_series(game, specs, games, partial(evaluation_seed, seed), workers, cluster)
+    with closing(series):
+        for row, actions in series:
+            if folder is not None:  # written here, as a cluster's workers share no disk
+                Replay(game, names, row["seed"], actions).save(folder / f"{len(rows):06}{SUFFIX}")
             rows.append(row)
             if on_row is not None:
                 on_row(row)
-    return Result.of(game, [name_of(spec) for spec in specs], seed, rows)
+    return Result.of(game, names, seed, rows)
 
 
 def play(game: Game, team: Team, seed: int) -> Row:
@@ -51,34 +62,58 @@ def play(game: Game, team: Team, seed: int) -> Row:
     return Table(game, team).play(check_seed(seed))
 
 
-def _rows(
-    game: Game, specs: list[AgentSpec], games: int, seed: int, workers: int
-) -> Generator[Row, None, None]:
-    if workers == 1:
-        table = Table(game, specs)
+def play_series(
+    game: Game,
+    team: Team,
+    games: int,
+    seed_of: Callable[[int], int],
+    workers: int = 1,
+    cluster: str | None = None,
+) -> Generator[tuple[Row, list[int]], None, None]:
+    """The row and the actions of each game in order. `seed_of` gives the seed for a place."""
+    games = check_count("games", games, MOST_GAMES)
+    workers = check_count("workers", workers, MOST_WORKERS)
+    if workers == 1 and cluster is None:
+        table = Table(game, team)
         for index in range(games):
-            yield table.play(evaluation_seed(seed, index))
+            yield table.record(seed_of(index))
         return
     try:
-        packed = cloudpickle.dumps((game, specs))
+        packed = cloudpickle.dumps((game, team))
     except Exception as error:
         raise AgentError(
             f"the team cannot be sent to worker processes ({error}); "
             "pass names or factories, or use one worker"
         ) from error
-    with closing(
-        spread(partial(_play_chunk, packed, seed), chunks(games, workers), workers)
-    ) as done:
-        for rows in done:
-            yield from rows
+    work = partial(_play_chunk, packed, secrets.token_hex(8), seed_of)
+    jobs = chunks(games, workers if cluster is None else CLUSTER_WIDTH)
+    with closing(spread(work, jobs, workers, cluster)) as done:
+        for played in done:
+            yield from played
 
 
-def _play_chunk(packed: bytes, seed: int, indices: range) -> list[Row]:
-    table = _unpack_table(packed)
-    return [table.play(evaluation_seed(seed, index)) for index in indices]
+def _check_folder(folder: Path) -> Path:
+    """Refuse before the first game what would fail, or overwrite a replay, after it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise OptionError(f"cannot record in {folder}: {nearest} is not a writable folder")
+    if folder.exists() and replay_files(folder):
+        raise OptionError(f"{folder} already holds replays; record in another folder")
+    return folder
 
 
-@lru_cache(maxsize=1)
-def _unpack_table(packed: bytes) -> Table:
-    """A worker makes its agents once. The bytes come from the process that started it."""
+def _play_chunk(
+    packed: bytes, series: str, seed_of: Callable[[int], int], indices: range
+) -> list[tuple[Row, list[int]]]:
+    table = _unpack_table(packed, series, threading.get_ident())
+    return [table.record(seed_of(index)) for index in indices]
+
+
+@lru_cache(maxsize=8)
+def _unpack_table(packed: bytes, series: str, thread: int) -> Table:
+    """A worker makes its agents once. The bytes come from the process that asked for the games.
+
+    A cluster's worker has threads, which must not share agents, and outlives a series, after
+    which a checkpoint may change under the same name.
+    """
     return Table(*pickle.loads(packed))

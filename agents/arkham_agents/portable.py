@@ -19,7 +19,7 @@ class Portable:
     def __init__(self, agent: Agent, game: Game) -> None:
         self.agent = agent
         self.game = game
-        for hook in ("observe", "finish"):
+        for hook in ("observe", "finish", "counts"):
             if hasattr(agent, hook):
                 setattr(self, hook, getattr(agent, hook))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections import Counter
@@ -13,9 +12,10 @@ from typing import Any, TypedDict
 
 import arkham_envs
 from arkham_agents.partners import POOL_NAMES, pool
+from arkham_agents.saved import check_types, read_saved, to_lines
 from arkham_envs import FormatError, Game
-from arkham_envs.core.files import read_text, write_atomically
-from arkham_envs.core.stamp import check_format, stamp
+from arkham_envs.core.files import write_atomically
+from arkham_envs.core.stamp import stamp
 
 KIND = "evaluation"
 FORMAT_VERSION = 1
@@ -154,9 +154,7 @@ class Result:
             "outcomes": self.outcomes,
             "counts": self.counts,
         }
-        lines = "".join(f"  {json.dumps(key)}: {json.dumps(head[key])},\n" for key in head)
-        rows = ",\n".join(f"    {json.dumps(row)}" for row in self.rows)
-        return f'{{\n{lines}  "rows": [\n{rows}\n  ]\n}}\n'
+        return to_lines(head, rows=self.rows)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(Path(path).expanduser(), self.to_json())
@@ -164,13 +162,9 @@ class Result:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Result:
         """Read a saved result. Its summary is worked out again from its rows."""
-        text = read_text(Path(path).expanduser(), MOST_BYTES)
+        saved = read_saved(path, KIND, FORMAT_VERSION, MOST_BYTES)
         try:
-            saved = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise FormatError(f"{path}: not valid JSON: {error}") from None
-        try:
-            _check(check_format(saved, KIND, FORMAT_VERSION))
+            _check(saved)
         except FormatError as error:
             raise FormatError(f"{path}: {error}") from None
         header = {key: saved[key] for key in (*_HEADER, "pools") if key in saved}
@@ -180,9 +174,7 @@ class Result:
 
 
 def _check(saved: dict[str, Any]) -> None:
-    for key, kind in (_HEADER | {"team": list, "seed": int, "games": int, "rows": list}).items():
-        if type(saved.get(key)) is not kind:
-            raise FormatError(f"{key!r} is missing or damaged")
+    check_types(saved, _HEADER | {"team": list, "seed": int, "games": int, "rows": list})
     if not _is_table(saved.get("pools", {}), str):
         raise FormatError("'pools' is damaged")
     team, rows = saved["team"], saved["rows"]

@@ -8,9 +8,21 @@ from statistics import fmean
 import arkham_agents
 from arkham_agents import Result
 from arkham_agents.result import wilson_interval
-from arkham_app.arguments import Subparsers, add_game_arguments, format_options, load_game
+from arkham_app.arguments import (
+    Subparsers,
+    add_game_arguments,
+    add_worker_arguments,
+    format_options,
+    load_game,
+)
 from arkham_app.terminal import GameCounter, columns, endings
 from arkham_envs import Game, OptionError
+
+TEAM_HELP = (
+    "one agent for all seats, or one for each: random, scripted (default), search, search:N, "
+    "pretrained, partners:POOL, llm:MODEL, a checkpoint, a run's folder, module:factory, "
+    "or ROLE=SPEC+ROLE=SPEC"
+)
 
 
 def add_parser(subparsers: Subparsers) -> None:
@@ -21,29 +33,30 @@ def add_parser(subparsers: Subparsers) -> None:
     )
     add_game_arguments(parser)
     add = parser.add_argument
-    add(
-        "--team",
-        default="scripted",
-        metavar="SPEC[,SPEC...]",
-        help="one agent for all seats, or one for each: random, scripted (default), "
-        "a checkpoint, a run's folder, module:factory, or ROLE=SPEC+ROLE=SPEC",
-    )
+    add("--team", default="scripted", metavar="SPEC[,SPEC...]", help=TEAM_HELP)
     add("--games", type=int, default=1000, metavar="N", help="games to play (default 1000)")
     add("--seed", type=int, default=0, metavar="S", help="which series of games (default 0)")
-    add("--workers", type=int, default=1, metavar="W", help="processes to play on (default 1)")
+    add_worker_arguments(parser)
     add("--json", type=Path, metavar="FILE", help="save the result, with a row for each game")
+    add("--record", type=Path, metavar="DIR", help="save a replay of each game in this folder")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
     game = load_game(args)
-    # A path may hold a comma.
-    team = [args.team] if os.access(args.team, os.F_OK) else args.team.split(",")
+    team = split_team(args.team)
     if args.json is not None:
         _check_writable(args.json.expanduser())
     with GameCounter(args.games) as counter:
         result = arkham_agents.evaluate(
-            game, team, args.games, args.seed, args.workers, on_row=lambda row: counter.add()
+            game,
+            team,
+            args.games,
+            args.seed,
+            args.workers,
+            cluster=args.cluster,
+            record=args.record,
+            on_row=lambda row: counter.add(),
         )
     try:
         if args.json is not None:
@@ -52,6 +65,13 @@ def run(args: argparse.Namespace) -> None:
         print(_report(game, result))
     if args.json is not None:
         print(f"Saved to {args.json}")
+    if args.record is not None:
+        print(f"Recorded {result.games:,} replays in {args.record}")
+
+
+def split_team(text: str) -> list[str]:
+    # A path may hold a comma.
+    return [text] if os.access(text, os.F_OK) else text.split(",")
 
 
 def _check_writable(path: Path) -> None:
@@ -77,6 +97,8 @@ def _report(game: Game, result: Result) -> str:
         f"Team: {', '.join(result.team)} (seed {result.seed})",
         f"Win rate{'' if game.spec.cooperative else ' of seat 0'}: {result}",
     ]
+    for name, hash in result.header.get("pools", {}).items():
+        lines.insert(-1, f"Pool partners:{name} has hash {hash}")
     if not game.spec.cooperative:
         rates = [
             (f"seat {seat}", result.team[seat], *_rate(wins, result.games))

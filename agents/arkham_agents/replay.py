@@ -1,0 +1,188 @@
+"""A game as its seed and its actions, and the file that plays it back exactly."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import arkham_envs
+from arkham_agents.saved import check_types, read_saved, to_lines
+from arkham_envs import ArkhamError, FormatError, Game, IllegalActionError, OptionError, State
+from arkham_envs.core.content import Pack, load_pack
+from arkham_envs.core.files import digest, write_atomically
+from arkham_envs.core.options import settle
+from arkham_envs.core.seeds import check_seed
+from arkham_envs.core.stamp import SAME_GAME, check_game, stamp
+
+KIND = "replay"
+FORMAT_VERSION = 1
+MOST_BYTES = 16 << 20
+SUFFIX = ".replay.json"
+_FIELDS = {
+    "game": str,
+    "options": dict,
+    "content": dict,
+    "team": list,
+    "seed": int,
+    "actions": list,
+    "checksum": str,
+}
+
+
+class Replay:
+    """A game, finished or not. It never changes, and making one checks every action.
+
+    Its seed gives away every secret and all future luck, so it is not for an agent's eyes.
+    """
+
+    def __init__(
+        self, game: Game, team: Sequence[str], seed: int, actions: Sequence[int] = ()
+    ) -> None:
+        self.game = game
+        self.team = tuple(team)  # only names: a replay never loads an agent
+        self.seed = check_seed(seed)
+        if len(self.team) != game.players or not all(isinstance(n, str) for n in self.team):
+            raise OptionError(f"the team must name an agent for each of {game.players} seats")
+        self._end = game.new(self.seed)
+        for number, action in enumerate(actions):
+            try:
+                self._end.apply(action)
+            except IllegalActionError as error:
+                raise IllegalActionError(f"at decision {number}, {error}") from None
+        self.actions = tuple(map(int, actions))
+
+    @property
+    def over(self) -> bool:
+        return self._end.over
+
+    @property
+    def outcome(self) -> str | None:
+        return self._end.outcome
+
+    @cached_property
+    def checksum(self) -> str:
+        """A hash of the game, the moves and where they led, which also identifies the replay.
+
+        It takes in observations and not the saved state, as only they are frozen with a version.
+        """
+        header, end = stamp(self.game, KIND, FORMAT_VERSION), self._end
+        views = [end.view(seat).tensor().tobytes().hex() for seat in range(self.game.players)]
+        start = [header[key] for key in SAME_GAME]
+        return digest([start, self.seed, self.actions, views, end.outcome, end.returns()])
+
+    def then(self, action: int) -> Replay:
+        """This game with one more action."""
+        return Replay(self.game, self.team, self.seed, (*self.actions, action))
+
+    def state(self, decisions: int | None = None, *, log: bool = False) -> State:
+        """A new state after so many decisions, or after all. With `log` its views list events."""
+        if decisions is not None and not 0 <= decisions <= len(self.actions):
+            raise OptionError(f"decisions must be from 0 to {len(self.actions)}, not {decisions}")
+        state = self.game.new(self.seed, log=log)
+        for action in self.actions[:decisions]:
+            state.play(action)
+        return state
+
+    def steps(self, *, log: bool = False) -> Iterator[tuple[State, int]]:
+        """Each action with the state before it. One state moves on: clone it to keep it."""
+        state = self.game.new(self.seed, log=log)
+        for action in self.actions:
+            yield state, action
+            state.apply(action)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Replay) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        ending = self.outcome or "unfinished"
+        return f"<Replay of {self.game.name}: {len(self.actions)} decisions, {ending}>"
+
+    def to_json(self) -> str:
+        return to_lines(
+            stamp(self.game, KIND, FORMAT_VERSION)
+            | {
+                "release": arkham_envs.__version__,
+                "team": self.team,
+                "seed": self.seed,
+                "outcome": self.outcome,
+                "returns": self._end.returns(),
+                "checksum": self.checksum,
+                "actions": self.actions,
+                "content": _own_rows(self.game.pack),
+            }
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        text = self.to_json()
+        if len(text) > MOST_BYTES:
+            raise FormatError(f"{path}: the replay is over the limit of {MOST_BYTES:,} bytes")
+        write_atomically(Path(path).expanduser(), text)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], game: Game | None = None) -> Replay:
+        """Read a replay and play it through. It rebuilds its game unless one is given."""
+        saved = read_saved(path, KIND, FORMAT_VERSION, MOST_BYTES)
+        try:
+            check_types(saved, _FIELDS)
+            if game is None:
+                keys = ("game", "game_version", "options", "content")
+                game = _rebuild(json.dumps([saved.get(key) for key in keys]))
+            check_game(saved, game, KIND)
+            replay = cls(game, saved["team"], saved["seed"], saved["actions"])
+            if replay.checksum != saved["checksum"]:
+                raise FormatError(
+                    "it does not play back as it was recorded: the file or the rules have changed"
+                )
+        except ArkhamError as error:
+            raise FormatError(f"{path}: {error}") from None
+        return replay
+
+    def _key(self) -> tuple[str, tuple[str, ...]]:
+        return self.checksum, self.team
+
+
+def replay_files(path: str | os.PathLike[str]) -> list[Path]:
+    """A file itself, or a folder's replays in the order of their names."""
+    path = Path(path).expanduser()
+    if not path.is_dir():
+        return [path]
+    # Hidden files are editors' and file systems' own.
+    return sorted(p for p in path.iterdir() if p.name.endswith(SUFFIX) and p.name[0] != ".")
+
+
+@lru_cache(maxsize=4)
+def _own_rows(pack: Pack) -> dict[str, dict[str, Any]]:
+    """The rows that a user's pack replaced or added."""
+    own: dict[str, dict[str, Any]] = {}
+    for section, rows in pack.sections.items():
+        for id, row in rows.items():
+            if row != pack.built_in[section].get(id):  # a row names its file too
+                own.setdefault(section, {})[id] = row[1]
+    return own
+
+
+@lru_cache(maxsize=4)  # a folder's replays share one game
+def _rebuild(text: str) -> Game:
+    name, version, options, content = json.loads(text)
+    spec = arkham_envs.game_spec(name)
+    if version != spec.version:
+        raise FormatError(
+            f"it is for version {version!r} of {name}, and this release has version {spec.version}"
+        )
+    built_in = load_pack(spec.content).sections
+    sections = {section: dict(rows) for section, rows in built_in.items()}
+    for section, rows in content.items():
+        whole = isinstance(rows, dict) and all(isinstance(row, dict) for row in rows.values())
+        if section not in sections or not whole:
+            raise FormatError(f"section {section!r} of its content is damaged")
+        sections[section] |= {id: ("its content", row) for id, row in rows.items()}
+    # None is a choice left to the game, which is a default and no value that an option parses.
+    given = {key: value for key, value in options.items() if value is not None}
+    return Game(spec, settle(spec.name, spec.options, given), Pack(sections, built_in))
