@@ -29,6 +29,12 @@ class GameSpec:
     grid: tuple[Mapping[str, Any], ...]  # option sets that cover the game, for shared tests
     cooperative: bool = True
     roles: tuple[str, ...] = ()  # the sides that a seat can be on, if there are several
+    primer: str = ""  # the rules in brief, as Markdown, for language models and new players
+    # For search. `clock` gives the number of a state's turn or round. `evidence` is given a seat
+    # and one of its samples, and returns a weight for any sample: how well its secrets explain
+    # what the seat has seen others do.
+    clock: Callable[[Any], int] | None = None
+    evidence: Callable[[Any, int], Callable[[Any], float]] | None = None
 
     @cached_property
     def layout_hash(self) -> str:

@@ -1,5 +1,6 @@
 """Choosing by playouts of the scripted strategy from sampled states."""
 
 from arkham_agents.search.agent import SearchAgent
+from arkham_agents.search.estimates import Estimate, estimate
 
-__all__ = ["SearchAgent"]
+__all__ = ["Estimate", "SearchAgent", "estimate"]

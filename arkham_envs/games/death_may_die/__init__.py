@@ -1,5 +1,6 @@
 """Cthulhu: Death May Die. Disrupt the ritual, then kill the Elder One before madness kills you."""
 
+from operator import attrgetter
 from pathlib import Path
 
 from arkham_envs.core.options import Number, OpenChoice, Roster
@@ -22,6 +23,7 @@ SPEC = GameSpec(
         OpenChoice("elder_one", ELDER_ONE_IDS[0], "The foe; a pack may add more.", ELDER_ONE_IDS),
         Roster("investigators", None, "In seat order; random by default.", INVESTIGATOR_IDS),
     ),
+    primer=Path(__file__).with_name("primer.md").read_text(encoding="utf-8"),
     content=Path(__file__).parent / "content",
     rules=load_rules,
     actions=ACTIONS,
@@ -38,4 +40,5 @@ SPEC = GameSpec(
         {"players": 1, "episode": "tomes_of_madness", "elder_one": "hastur"},
         {"players": 5, "episode": "tomes_of_madness"},
     ),
+    clock=attrgetter("turn"),
 )

@@ -1,11 +1,13 @@
 """Arkham Horror: Final Hour. Hold the campus while silently building a hand for the ritual."""
 
+from operator import attrgetter
 from pathlib import Path
 
 from arkham_envs.core.options import Choice, Number, Roster
 from arkham_envs.core.spec import GameSpec
 from arkham_envs.games.final_hour.choices import ACTIONS
 from arkham_envs.games.final_hour.components import ANCIENT_ONE_IDS, DIFFICULTIES, INVESTIGATOR_IDS
+from arkham_envs.games.final_hour.evidence import evidence
 from arkham_envs.games.final_hour.loading import load_rules
 from arkham_envs.games.final_hour.state import DEFEATED, FAILED, OVERRUN, WON
 from arkham_envs.games.final_hour.view import LAYOUT, SECRETS
@@ -21,6 +23,7 @@ SPEC = GameSpec(
         Roster("investigators", None, "In seat order; random by default.", INVESTIGATOR_IDS),
         Number("lead", 0, "The seat that leads the first round.", 0, 3),
     ),
+    primer=Path(__file__).with_name("primer.md").read_text(encoding="utf-8"),
     content=Path(__file__).parent / "content",
     rules=load_rules,
     actions=ACTIONS,
@@ -38,4 +41,6 @@ SPEC = GameSpec(
         {"players": 3, "ancient_one": "shudde_mell", "lead": 2},
         {"players": 4, "ancient_one": "umordhoth", "difficulty": "nightmare"},
     ),
+    clock=attrgetter("round"),
+    evidence=evidence,
 )

@@ -1,5 +1,6 @@
 """Pandemic: Reign of Cthulhu. Seal four gates before the cultists or the clock win."""
 
+from operator import attrgetter
 from pathlib import Path
 
 from arkham_envs.core.options import Choice, Number, Roster
@@ -20,6 +21,7 @@ SPEC = GameSpec(
         Roster("investigators", None, "In seat order; drafted by default.", ROLE_IDS),
         Choice("hands", "open", "Whether players see each other's cards.", ("open", "closed")),
     ),
+    primer=Path(__file__).with_name("primer.md").read_text(encoding="utf-8"),
     content=Path(__file__).parent / "content",
     rules=load_rules,
     actions=ACTIONS,
@@ -38,4 +40,5 @@ SPEC = GameSpec(
         {"players": 3, "hands": "closed", "investigators": ("magician", "reporter", "occultist")},
         {"players": 4, "hands": "closed", "difficulty": "expert"},
     ),
+    clock=attrgetter("turn"),
 )

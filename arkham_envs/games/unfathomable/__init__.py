@@ -1,6 +1,7 @@
 """Unfathomable with From the Abyss. Bring the ship home, though someone aboard is lying."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from arkham_envs.core.spec import GameSpec
 from arkham_envs.games.unfathomable import state
 from arkham_envs.games.unfathomable.choices import ACTIONS
 from arkham_envs.games.unfathomable.components import CHARACTER_IDS, LOYALTY_NAMES, RESOURCE_NAMES
+from arkham_envs.games.unfathomable.evidence import evidence
 from arkham_envs.games.unfathomable.loading import PRELUDE_MIXES, RESOURCE_SHIFTS, load_rules
 from arkham_envs.games.unfathomable.view import LAYOUT, SECRETS
 
@@ -46,6 +48,7 @@ SPEC = GameSpec(
         Flag("talk", True, "Whether players talk."),
         Number("max_turns", 150, "The game is truncated after this many.", 1, 150),
     ),
+    primer=Path(__file__).with_name("primer.md").read_text(encoding="utf-8"),
     content=Path(__file__).parent / "content",
     rules=load_rules,
     actions=ACTIONS,
@@ -68,4 +71,6 @@ SPEC = GameSpec(
     ),
     cooperative=False,
     roles=LOYALTY_NAMES,
+    clock=attrgetter("turn"),
+    evidence=evidence,
 )
