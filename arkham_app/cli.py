@@ -6,7 +6,17 @@ import os
 import sys
 from collections.abc import Sequence
 
-COMMANDS = ("games", "evaluate", "dataset", "train", "soak")  # modules of arkham_app.commands
+COMMANDS = (
+    "games",
+    "evaluate",
+    "benchmark",
+    "crossplay",
+    "compare",
+    "review",
+    "dataset",
+    "train",
+    "soak",
+)  # modules of arkham_app.commands
 INTERRUPTED = 130  # as shells report Ctrl-C
 
 

@@ -3,17 +3,22 @@
 from arkham_agents.agent import Agent, AgentError, AgentSpec
 from arkham_agents.evaluation import evaluate, play
 from arkham_agents.loading import load
+from arkham_agents.marks import Mark, Review
 from arkham_agents.replay import Replay
 from arkham_agents.result import Result, Row
+from arkham_agents.reviewing import review
 
 __all__ = [
     "Agent",
     "AgentError",
     "AgentSpec",
+    "Mark",
     "Replay",
     "Result",
+    "Review",
     "Row",
     "evaluate",
     "load",
     "play",
+    "review",
 ]

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     game = load_game(args)
     team = split_team(args.team)
     if args.json is not None:
-        _check_writable(args.json.expanduser())
+        check_writable(args.json.expanduser())
     with GameCounter(args.games) as counter:
         result = arkham_agents.evaluate(
             game,
@@ -74,7 +74,7 @@ def split_team(text: str) -> list[str]:
     return [text] if os.access(text, os.F_OK) else text.split(",")
 
 
-def _check_writable(path: Path) -> None:
+def check_writable(path: Path) -> None:
     """Refuse now what would otherwise fail after the last game."""
     if path.is_dir():
         raise OptionError(f"--json needs a file name, and {path} is a folder")
