@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from arkham_agents.agent import Agent, AgentError, AgentSpec, describe_error
+from arkham_agents.cluster.luggage import local_path
 from arkham_agents.partners import POOL_NAMES, PoolAgent, pool
 from arkham_agents.portable import Portable
 from arkham_agents.roles import ByRole
@@ -29,16 +30,16 @@ def load(spec: AgentSpec, game: Game) -> Agent:
     """An agent for `game`.
 
     `spec` is "random", "scripted", "search" or "search:PLAYOUTS", "pretrained", a pool such as
-    "partners:test" or its member "partners:test/NAME", a checkpoint file or its run's folder, or
-    "module:factory", whose module may lie in the current folder. A factory is called with the game,
-    and may also be passed itself. A ready agent is returned as it is. In a game with roles,
-    "human=SPEC+hybrid=SPEC" gives each role its own agent; a role left out is scripted.
+    "partners:test" or its member "partners:test/NAME", "llm:MODEL", a checkpoint file or its run's
+    folder, or "module:factory", whose module may lie in the current folder. A factory is called
+    with the game, and may also be passed itself. A ready agent is returned as it is. In a game with
+    roles, "human=SPEC+hybrid=SPEC" gives each role its own agent; a role left out is scripted.
     """
     _check_game(game)
     if isinstance(spec, str):
         return _load_named(spec.strip(), game)
     if isinstance(spec, os.PathLike):
-        return _load_checkpoint(Path(spec), game)
+        return _load_checkpoint(local_path("checkpoint", Path(spec)), game)
     if is_agent(spec):
         return spec
     if callable(spec):
@@ -114,8 +115,12 @@ def _load_named(name: str, game: Game) -> Agent:
             return _load_search(playouts, game)
         case "partners", str(partner):
             return _load_partner(partner, game)
-    if name and Path(name).exists():
-        return _load_checkpoint(Path(name), game)
+        case "llm", _:
+            from arkham_agents.llm import LanguageModelAgent
+
+            return LanguageModelAgent(game, name.partition(":")[2])  # in its own letter case
+    if name and (path := local_path("checkpoint", name)).exists():
+        return _load_checkpoint(path, game)
     if _ROLE.match(name):
         return _load_by_role(name, game)
     if match := _FACTORY.fullmatch(name):
@@ -124,7 +129,7 @@ def _load_named(name: str, game: Game) -> Agent:
         return _load_checkpoint(Path(name), game)
     raise OptionError(
         f"there is no agent {name!r}; {suggest(name, NAMES)} "
-        "(a checkpoint, a run's folder or module:factory will also do)"
+        "(llm:MODEL, a checkpoint, a run's folder or module:factory will also do)"
     )
 
 

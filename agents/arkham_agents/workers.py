@@ -15,8 +15,8 @@ R = TypeVar("R")
 MOST_WORKERS = 1024
 MOST_IN_CHUNK = 250
 # Torch and NumPy read these at import. Each worker is meant to fill one core.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-_IDLE_SECONDS = 300  # after which the workers of a killed parent leave
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+IDLE_SECONDS = 300  # after which the workers of a killed parent leave
 
 
 def check_count(name: str, value: Any, most: int) -> int:
@@ -48,7 +48,7 @@ def spread(
     if not jobs:
         return
     if cluster is not None:
-        from arkham_agents.cluster import spread_on_cluster
+        from arkham_agents.cluster.client import spread_on_cluster
 
         yield from spread_on_cluster(work, jobs, cluster)
         return
@@ -60,8 +60,8 @@ def spread(
 
     pool = ProcessPoolExecutor(
         min(workers, len(jobs)),
-        timeout=_IDLE_SECONDS,
-        env=_ONE_THREAD,
+        timeout=IDLE_SECONDS,
+        env=ONE_THREAD,
         initializer=signal.signal,  # Ctrl-C is the parent's to handle
         initargs=(signal.SIGINT, signal.SIG_IGN),
     )
