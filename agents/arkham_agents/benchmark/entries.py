@@ -1,0 +1,105 @@
+"""What is scored: an agent, or the training runs of an algorithm, under a label."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import arkham_envs
+from arkham_agents import checkpoint
+from arkham_agents.loading import NAMES
+from arkham_envs import OptionError
+
+MOST_LABEL = 200
+_LABELLED = re.compile(r"(?P<label>\w[\w .+-]*?) *=(?P<spec>.*)", re.DOTALL)
+_ROLES = re.compile(r"(?:^|\+) *(\w+) *=")
+
+
+@dataclass(frozen=True)
+class Run:
+    label: str
+    name: str  # empty if the label has only this agent
+    spec: str
+    games: tuple[str, ...]  # that it can play
+
+
+def parse(entries: Sequence[str]) -> list[Run]:
+    """The runs of entries written as `SPEC` or `LABEL=SPEC`.
+
+    A folder of run folders stands for all of them, a repeated label gathers several specs, and
+    `{game}` in a spec stands for the name of each task's game.
+    """
+    specs: dict[str, list[str]] = {}
+    for entry in entries:
+        label, spec = split_label(entry)
+        if spec in specs.setdefault(label, []):
+            raise OptionError(f"{entry} is given twice")
+        specs[label].append(spec)
+    runs = []
+    for label, given in specs.items():
+        for spec in given:
+            runs += _runs(label, spec, spec if len(given) > 1 else "")
+    return runs
+
+
+def split_label(entry: str) -> tuple[str, str]:
+    if not isinstance(entry, str | os.PathLike):
+        raise OptionError(f"an entry is a name, a path or module:factory, not {entry!r}")
+    label = spec = os.fspath(entry).strip()
+    match = _LABELLED.fullmatch(spec)
+    if match and not os.access(spec, os.F_OK) and not _games_with([match["label"]]):
+        label, spec = match["label"], match["spec"].strip()
+    if not spec:
+        raise OptionError(f"{entry!r} names no agent")
+    if not label.isprintable() or len(label) > MOST_LABEL:
+        raise OptionError(f"{entry!r:.80} needs a short, plain label: write LABEL=SPEC")
+    return label, spec
+
+
+def run_folders(folder: Path, holding: str) -> list[Path]:
+    """The folders directly in `folder` that hold a file, with seed-2 before seed-10."""
+    found = [path.parent for path in folder.glob(f"*/{holding}")]
+    return sorted(found, key=lambda path: (len(path.name), path.name))
+
+
+def _runs(label: str, spec: str, name: str) -> list[Run]:
+    if "{game}" in spec:
+        specs = {game: spec.replace("{game}", game) for game in arkham_envs.game_names()}
+        present = {game: one for game, one in specs.items() if _path(one)} or specs
+        return [
+            Run(label, run.name, run.spec, (game,))
+            for game, one in present.items()
+            for run in _runs(label, one, name)
+        ]
+    path = _path(spec)
+    if path is None:
+        games = _games_with(_ROLES.findall(spec)) or arkham_envs.game_names()
+        return [Run(label, name, spec, tuple(games))]
+    if not path.is_dir() or (path / checkpoint.FILE_NAME).exists():
+        return [Run(label, name, str(path), (_game_of(path),))]
+    folders = run_folders(path, checkpoint.FILE_NAME)
+    if not folders:
+        raise OptionError(f"{spec} holds no {checkpoint.FILE_NAME}, nor do the folders in it")
+    return [
+        Run(label, f"{name}/{run.name}" if name else run.name, str(run), (_game_of(run),))
+        for run in folders
+    ]
+
+
+def _path(spec: str) -> Path | None:
+    """The file or folder that a spec names. Built-in names come first, as in `load`."""
+    path = os.path.expanduser(spec)  # noqa: PTH111 - `Path.expanduser` raises for an unknown user
+    found = spec.casefold() not in NAMES and os.access(path, os.F_OK)
+    return Path(path).absolute() if found else None
+
+
+def _game_of(path: Path) -> str:
+    file = path / checkpoint.FILE_NAME if path.is_dir() else path
+    return str(checkpoint.read_tensors(file, checkpoint.KIND, checkpoint.VERSION)[1].get("game"))
+
+
+def _games_with(roles: Sequence[str]) -> list[str]:
+    wanted = {role.casefold() for role in roles}
+    specs = map(arkham_envs.game_spec, arkham_envs.game_names())
+    return [spec.name for spec in specs if wanted and wanted <= set(spec.roles)]

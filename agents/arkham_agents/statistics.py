@@ -1,0 +1,197 @@
+"""Estimates of win rates and of their differences, each with a 95% interval.
+
+Wins come as a table of 0 and 1, with a row for each training run and a column for each game. The
+runs of a table played the same games. SciPy is imported late, because workers never need it.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arkham_agents.result import wilson_interval
+from arkham_envs import OptionError
+
+__all__ = ["Difference", "Estimate", "difference", "holm", "iqm", "mean_difference", "win_rate"]
+
+TAIL = 0.025
+RESAMPLES = 2000
+Wins = NDArray[np.float64]
+Variance = tuple[float, float]  # of a mean, and its degrees of freedom
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+
+
+@dataclass(frozen=True)
+class Difference(Estimate):
+    p: float  # two-sided, of no difference; below 0.05 exactly when the interval excludes 0
+
+    def __str__(self) -> str:
+        return f"{100 * self.value:+.1f} ({100 * self.low:+.1f} to {100 * self.high:+.1f})"
+
+
+def win_rate(wins: ArrayLike) -> Estimate:
+    """Wilson's interval for one run. For several, it allows for other runs and other games."""
+    table = _table(wins)
+    value = float(table.mean())
+    low, high = wilson_interval(int(table.sum()), table.size)
+    if len(table) == 1:
+        return Estimate(value, low, high)
+    margin, _ = _student(value, [_of_mean(table.mean(1)), _of_mean(table.mean(0))])
+    # Where few games are won the variances vanish, and Wilson's interval is the wider.
+    return Estimate(value, max(0, min(low, value - margin)), min(1, max(high, value + margin)))
+
+
+def difference(first: ArrayLike, second: ArrayLike) -> Difference:
+    """The first win rate less the second, on the same games.
+
+    For one run of each it is Tango's score interval, with McNemar's test.
+    """
+    return mean_difference([[(first, second)]])
+
+
+def mean_difference(strata: Sequence[Sequence[tuple[ArrayLike, ArrayLike]]]) -> Difference:
+    """The mean of several tasks' differences. The tasks of a stratum share their runs."""
+    groups = [[(_table(a), _table(b)) for a, b in stratum] for stratum in strata]
+    pairs = [pair for group in groups for pair in group]
+    if not pairs or any(a.shape[1] != b.shape[1] for a, b in pairs):
+        raise OptionError("a paired difference needs the same games on both sides")
+    if len(pairs) == 1 and len(pairs[0][0]) == len(pairs[0][1]) == 1:
+        gaps = pairs[0][0] - pairs[0][1]
+        return _tango(int((gaps > 0).sum()), int((gaps < 0).sum()), gaps.size)
+    share = 1 / len(pairs)
+    value = share * sum(float(a.mean() - b.mean()) for a, b in pairs)
+    parts = []
+    for a, b in pairs:
+        # One made-up game each way keeps the interval open when the two always agree.
+        step = 1 / max(len(a), len(b))
+        parts.append(_of_mean(share * np.append(a.mean(0) - b.mean(0), [step, -step])))
+    for group in groups:
+        for side in zip(*group, strict=True):
+            _check_runs(side)
+            parts.append(_of_mean(share * np.sum([table.mean(1) for table in side], 0)))
+    margin, p = _student(value, parts)
+    return Difference(value, max(-1, value - margin), min(1, value + margin), p)
+
+
+def iqm(strata: Sequence[Sequence[ArrayLike]], seed: int = 0) -> Estimate:
+    """The interquartile mean of the win rates of all runs on all tasks.
+
+    A stratum holds the tasks that the same runs played. The bootstrap draws runs within each
+    stratum and games within each task. Its percentiles would cover far too seldom with a few
+    runs, so the interval is its standard error times Student's quantile.
+    """
+    from scipy.stats import trim_mean
+
+    groups = [[_table(wins) for wins in stratum] for stratum in strata if len(stratum)]
+    if not groups:
+        raise OptionError("the interquartile mean needs at least one task")
+    random = np.random.default_rng(seed)
+    seen, only_runs, both = [], [], []  # for each stratum, the scores of each resample
+    for group in groups:
+        runs = _check_runs(group)
+        picks = random.integers(runs, size=(RESAMPLES, runs))
+        rates = [np.tile(table.mean(1), (RESAMPLES, 1)) for table in group]
+        seen.append(np.hstack(rates))
+        only_runs.append(np.hstack([_redrawn_runs(one, picks) for one in rates]))
+        both.append(np.hstack([_redrawn_runs(_redrawn_games(t, random), picks) for t in group]))
+
+    def variance(scores: Sequence[Wins]) -> float:
+        return float(trim_mean(np.hstack(scores), 0.25, axis=1).var(ddof=1))
+
+    # What comes from a stratum's few runs is known far less well than what comes from games.
+    parts: list[Variance] = [
+        (variance([*seen[:at], only_runs[at], *seen[at + 1 :]]), len(group[0]) - 1)
+        for at, group in enumerate(groups)
+        if len(group[0]) > 1
+    ]
+    games = sum(table.shape[1] for group in groups for table in group)
+    parts.append((max(0, variance(both) - sum(part for part, _ in parts)), games))
+    value = float(trim_mean(np.hstack(seen)[0], 0.25))
+    margin, _ = _student(value, parts)
+    return Estimate(value, max(0, value - margin), min(1, value + margin))
+
+
+def holm(ps: Sequence[float]) -> list[float]:
+    """Holm's adjustment of p-values for having made several tests."""
+    adjusted, highest = [1.0] * len(ps), 0.0
+    for rank, at in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
+        adjusted[at] = highest = max(highest, min(1.0, (len(ps) - rank) * ps[at]))
+    return adjusted
+
+
+def _table(wins: ArrayLike) -> Wins:
+    try:
+        table = np.atleast_2d(np.asarray(wins, np.float64))
+    except (TypeError, ValueError):
+        table = np.empty(0)
+    if table.ndim != 2 or not table.size or not ((table == 0) | (table == 1)).all():
+        raise OptionError("wins must be 0 or 1 for each game, in equally long rows for each run")
+    return table
+
+
+def _check_runs(tables: Sequence[Wins]) -> int:
+    if len({len(table) for table in tables}) > 1:
+        raise OptionError("the tasks of a stratum must have the same runs")
+    return len(tables[0])
+
+
+def _redrawn_runs(rates: Wins, picks: NDArray[np.int64]) -> Wins:
+    runs, mean = rates.shape[1], rates.mean(1, keepdims=True)
+    # Drawing from n runs shrinks their variance by (n - 1) / n, which this undoes.
+    stretch = math.sqrt(runs / max(1, runs - 1))
+    drawn: Wins = mean + (np.take_along_axis(rates, picks, 1) - mean) * stretch
+    return drawn
+
+
+def _redrawn_games(table: Wins, random: np.random.Generator) -> Wins:
+    """Each run's rate on games drawn with replacement, the same games for all runs."""
+    runs, games = table.shape
+    # With one made-up win and one loss, so that a task that is never won has some spread.
+    padded = np.concatenate([table.T, np.zeros((1, runs)), np.ones((1, runs))])
+    kinds, counts = np.unique(padded, axis=0, return_counts=True)
+    rates: Wins = random.multinomial(games, counts / counts.sum(), RESAMPLES) @ kinds / games
+    return rates
+
+
+def _of_mean(values: Wins) -> Variance:
+    count = len(values)
+    return (float(values.var(ddof=1)) / count, count - 1) if count > 1 else (0.0, 1)
+
+
+def _student(value: float, parts: Sequence[Variance]) -> tuple[float, float]:
+    """The margin and p-value for a sum of variances, with Satterthwaite's degrees of freedom."""
+    from scipy.stats import t
+
+    variance = sum(part for part, _ in parts)
+    if variance < 1e-18:
+        return 0.0, float(value == 0)
+    freedom = variance**2 / sum(part**2 / freedom for part, freedom in parts)
+    error = math.sqrt(variance)
+    return error * float(t.isf(TAIL, freedom)), 2 * float(t.sf(abs(value) / error, freedom))
+
+
+def _tango(gained: int, lost: int, games: int) -> Difference:
+    from scipy.optimize import brentq
+    from scipy.stats import norm
+
+    def score(gap: float) -> float:
+        b = (2 * games - gained + lost) * gap - gained - lost
+        root = math.sqrt(max(0, b * b + 8 * games * lost * gap * (1 - gap)))
+        variance = games * ((root - b) / (2 * games) + gap * (1 - gap))
+        return (gained - lost - games * gap) / math.sqrt(max(variance, 1e-30))
+
+    value, z = (gained - lost) / games, float(norm.isf(TAIL))
+    low = -1.0 if lost == games else brentq(lambda gap: score(gap) - z, -1, value)
+    high = 1.0 if gained == games else brentq(lambda gap: score(gap) + z, value, 1)
+    return Difference(value, low, high, 2 * float(norm.sf(abs(score(0)))))
