@@ -12,6 +12,7 @@ COMMANDS = (
     "benchmark",
     "crossplay",
     "compare",
+    "report",
     "review",
     "dataset",
     "train",

@@ -12,8 +12,6 @@ from arkham_agents.benchmark.scores import Scores
 from arkham_agents.benchmark.store import Results
 from arkham_agents.benchmark.tables import Sheet
 from arkham_app.terminal import GameCounter, columns
-from arkham_envs import OptionError
-from arkham_envs.core.errors import suggest
 
 ENTRY_HELP = (
     "an agent as SPEC or LABEL=SPEC: random, scripted, search, pretrained, a checkpoint, a run's "
@@ -48,9 +46,7 @@ def listed(values: Sequence[str]) -> list[str]:
     return items
 
 
-def play(
-    orders: Sequence[Order], args: argparse.Namespace, baseline: str | None = "scripted"
-) -> tuple[Scores, Scores]:
+def play(orders: Sequence[Order], args: argparse.Namespace) -> tuple[Scores, Scores]:
     """The scores of just the ordered games, and of all games in `--out`."""
     out: Path | None = args.out and args.out.expanduser()
     plan = Plan(orders, out)
@@ -67,14 +63,7 @@ def play(
     for order, header in zip(orders, plan.headers, strict=True):
         games = results.series[header.key].games
         ordered.add(header, "this command").games |= {i: games[i] for i in range(order.games)}
-    return Scores(ordered), Scores(results) if out is None else export(out, baseline)
-
-
-def check_baseline(baseline: str | None, labels: Sequence[str]) -> str:
-    """The default may be absent, but a baseline that was asked for must be there."""
-    if baseline is not None and baseline not in labels:
-        raise OptionError(f"the baseline {baseline!r} has no results; {suggest(baseline, labels)}")
-    return baseline or "scripted"
+    return Scores(ordered), Scores(results) if out is None else export(out)
 
 
 def show(sheets: Sequence[Sheet]) -> None:

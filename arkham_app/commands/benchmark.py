@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> None:
         raise OptionError("name the agents to score, as in: arkham benchmark random scripted")
     else:
         scores = export(args.out.expanduser())
-    scoring.show(tables.summary(scores, "scripted"))
+    scoring.show(tables.summary(scores, tables.BASELINE))
     print(f"Saved to {args.out}: rows.csv, rows.json and summary.md")
 
 

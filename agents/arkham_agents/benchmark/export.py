@@ -43,7 +43,7 @@ def rows(results: Results) -> Iterator[dict[str, Any]]:
                 }
 
 
-def export(folder: Path, baseline: str | None = "scripted") -> Scores:
+def export(folder: Path) -> Scores:
     """Write rows.csv, rows.json and summary.md from all the games in `folder`."""
     # If another process saved meanwhile, its export may just have been replaced by an older one.
     for _ in range(2):
@@ -51,7 +51,7 @@ def export(folder: Path, baseline: str | None = "scripted") -> Scores:
         results = Results.load(folder)
         scores = Scores(results)
         _write_rows(folder, results)
-        sheets = tables.summary(scores, baseline) + tables.details(scores)
+        sheets = tables.summary(scores, tables.BASELINE) + tables.details(scores)
         write_atomically(folder / "summary.md", tables.markdown(sheets))
         if before == [(path, path.stat().st_size) for path in parts(folder)]:
             break

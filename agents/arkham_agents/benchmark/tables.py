@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from arkham_agents.benchmark.scores import Score, Scores, iqm, seat_of
 
+BASELINE = "scripted"
 NONE = "-"
 
 

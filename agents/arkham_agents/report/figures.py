@@ -1,0 +1,187 @@
+"""The report's figures. Import this only after `need` has found matplotlib."""
+
+import io
+import textwrap
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, FuncFormatter, PercentFormatter
+
+from arkham_agents.benchmark.scores import Score, Scores, iqm
+from arkham_agents.benchmark.tables import names_in
+from arkham_agents.report.curves import Curve
+from arkham_agents.statistics import Estimate
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#999999")
+MARKERS = "osD^vP*"
+WIDTH, MOST_HEIGHT = 9.0, 200.0  # inches
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    """Labels are the user's text, so dollar signs in them are not mathematics."""
+    settings: Any = {"text.parse_math": False, "text.usetex": False, "svg.hashsalt": "arkham"}
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def encode(figure: Figure, kind: str) -> bytes:
+    """The same figure gives the same bytes."""
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+    data = io.BytesIO()
+    figure.savefig(data, format=kind, dpi=130, metadata=undated)
+    return data.getvalue()
+
+
+def win_rates(scores: Scores, track: str, labels: Sequence[str]) -> Figure:
+    tasks = scores.tracks[track]
+    rows = {task: {k: score.rate for k, score in row.items()} for task, row in tasks.items()}
+    whole = [k for k in scores.labels_on(track) if len(scores.of(track, k)) == len(tasks)]
+    if len(tasks) > 1 and whole:
+        rows["IQM of all tasks"] = {label: iqm(scores.of(track, label)) for label in whole}
+    figure, axes = _intervals(rows, labels, f"{track.capitalize()}: win rates with 95% intervals")
+    axes.set(xlim=(-0.02, 1.02), xlabel="Win rate")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return figure
+
+
+def differences(scores: Scores, track: str, baseline: str, labels: Sequence[str]) -> Figure | None:
+    rows: dict[str, dict[str, Estimate]] = {}
+    for task, row in scores.tracks[track].items():
+        for label, score in row.items():
+            if label != baseline and baseline in row and (gap := score.minus(row[baseline])):
+                rows.setdefault(task, {})[label] = gap
+    if not rows:
+        return None
+    title = f"{track.capitalize()}: paired differences from {_short(baseline)}, with 95% intervals"
+    figure, axes = _intervals(rows, labels, title)
+    axes.axvline(0, color="black", linewidth=1, zorder=1)
+    axes.set(xlabel="Points of win rate")
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(100 * x, 2):+g}"))
+    return figure
+
+
+def losses(scores: Scores, track: str) -> Figure:
+    games: dict[str, list[Score]] = {}
+    for row in scores.tracks[track].values():
+        for score in row.values():
+            games.setdefault(score.header.game, []).append(score)
+    heights = [max(7, len(bars) + len({s.header.task for s in bars})) for bars in games.values()]
+    figure = _figure(WIDTH + 1, 0.9 + 0.22 * sum(heights) + 0.35 * len(games))
+    figure.suptitle(f"{track.capitalize()}: how games were lost")
+    panels = figure.subplots(len(games), squeeze=False, sharex=True, height_ratios=heights)[:, 0]
+    for axes, (game, bars) in zip(panels, games.items(), strict=True):
+        lost = [score.losses() for score in bars]
+        played = np.array([score.games * len(score.runs) for score in bars])
+        tasks = list(dict.fromkeys(score.header.task for score in bars))
+        places = [at + 0.6 * tasks.index(score.header.task) for at, score in enumerate(bars)]
+        left = np.zeros(len(bars))
+        for at, ending in enumerate(sorted(sum(lost, Counter[str]()))):
+            share = np.array([counts[ending] for counts in lost]) / played
+            name = ending.replace("_", " ")
+            axes.barh(places, share, left=left, color=COLOURS[at % len(COLOURS)], label=name)
+            left += share
+        axes.set_yticks(places, [f"{_short(s.header.label)}, {s.header.task}" for s in bars])
+        axes.set(xlim=(0, 1), ylim=(places[-1] + 0.7, -0.7))
+        axes.set_title(game, loc="left", fontsize="medium", fontweight="bold")
+        axes.tick_params(axis="y", labelsize="small")
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        if left.any():
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    panels[-1].set_xlabel("Share of all games; the rest were won")
+    return figure
+
+
+def heat_map(task: str, cells: Mapping[tuple[str, str], Score]) -> Figure:
+    names = names_in(cells)
+    rates = np.full((len(names), len(names)), np.nan)
+    figure = _figure(3.6 + 0.85 * len(names), 2.4 + 0.7 * len(names))
+    axes = figure.subplots()
+    for (agent, partner), score in cells.items():
+        y, x, rate = names.index(agent), names.index(partner), score.rate
+        rates[y, x] = rate.value
+        ink: Any = {"color": "black" if rate.value > 0.55 else "white", "ha": "center"}
+        axes.text(x, y, f"{rate.value:.0%}", va="bottom", fontweight="bold", **ink)
+        interval = f"{100 * rate.low:.0f} to {100 * rate.high:.0f}"
+        axes.text(x, y + 0.07, interval, va="top", fontsize="x-small", **ink)
+    image = axes.imshow(rates, cmap="viridis", vmin=0, vmax=1, aspect="auto")
+    shown = [_short(name) for name in names]
+    axes.set_xticks(range(len(names)), shown, rotation=30, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(names)), shown)
+    axes.set(xlabel="In all other seats", ylabel="In one seat")
+    figure.suptitle(textwrap.fill(f"Cross-play: {task}", 30 + 8 * len(names)))
+    figure.colorbar(image, format=PercentFormatter(1), label="Win rate, with its 95% interval")
+    return figure
+
+
+def learning(curves: Sequence[Curve], labels: Sequence[str]) -> Figure:
+    """The curves of one setting."""
+    figure = _figure(WIDTH, 4.8)
+    axes = figure.subplots()
+    lines = []
+    for curve in curves:
+        colour, marker = _look(curve.label, labels)
+        values, lows, highs = zip(*((r.value, r.low, r.high) for r in curve.rates), strict=True)
+        lines += axes.plot(curve.steps, values, color=colour, marker=marker, markersize=3.5)
+        axes.fill_between(curve.steps, lows, highs, color=colour, alpha=0.18, linewidth=0)
+    names = [f"{_short(c.label)} ({c.runs} seed{'s' * (c.runs > 1)})" for c in curves]
+    figure.legend(lines, names, loc="outside lower center", ncols=3, frameon=False)
+    game, _, options = curves[0].setting.partition("\n")
+    figure.suptitle("Win rate in training, with 95% bands")
+    axes.set_title(f"{game}\n{textwrap.fill(options, 110)}", fontsize="small")
+    axes.set(xlabel="Decisions", ylabel="Win rate", xlim=(0, None), ylim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter())
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.3)
+    return figure
+
+
+def _intervals(
+    rows: Mapping[str, Mapping[str, Estimate]], labels: Sequence[str], title: str
+) -> tuple[Figure, Any]:
+    """A band for each row, with a point and an interval for each agent in it."""
+    lines = sum(len(row) + 1 for row in rows.values())
+    figure = _figure(WIDTH, 1.9 + 0.14 * max(lines, 8))
+    figure.suptitle(title)
+    axes = figure.subplots()
+    handles, ticks, top = {}, [], 0
+    for at, row in enumerate(rows.values()):
+        for y, (label, one) in enumerate(row.items(), top + 1):
+            colour, marker = _look(label, labels)
+            axes.plot([one.low, one.high], [y, y], color=colour, linewidth=1.6)
+            (handles[label],) = axes.plot(one.value, y, marker, color=colour, markersize=5.5)
+        bottom = top + len(row) + 1
+        if at % 2 == 0:
+            axes.axhspan(top, bottom, color="0.95", linewidth=0, zorder=0)
+        ticks.append((top + bottom) / 2)
+        top = bottom
+    axes.set_yticks(ticks, [textwrap.fill(name, 30) for name in rows])
+    axes.set_ylim(top, 0)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", alpha=0.4)
+    present = [label for label in labels if label in handles]
+    points, names = [handles[label] for label in present], list(map(_short, present))
+    figure.legend(points, names, loc="outside lower center", ncols=4, frameon=False)
+    return figure, axes
+
+
+def _figure(width: float, height: float) -> Figure:
+    return Figure(figsize=(min(width, MOST_HEIGHT), min(height, MOST_HEIGHT)), layout="constrained")
+
+
+def _look(label: str, labels: Sequence[str]) -> tuple[str, str]:
+    """An agent's colour and marker, the same in every figure."""
+    at = labels.index(label)
+    return COLOURS[at % len(COLOURS)], MARKERS[at % len(MARKERS)]
+
+
+def _short(label: str) -> str:
+    return label if len(label) <= 24 else f"{label[:7]}…{label[-16:]}"
