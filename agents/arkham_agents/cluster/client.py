@@ -1,5 +1,6 @@
 """The client's side: handing jobs to a Dask scheduler, and taking each result exactly once."""
 
+import importlib
 import pickle
 import queue
 import re
@@ -168,13 +169,13 @@ def _connected(address: str) -> Iterator[Any]:
     if not match or not 0 < int(match["port"]) < 65_536:
         raise OptionError(f"a cluster's address is written tcp://HOST:PORT, not {address!r}")
     try:
-        from distributed import Client
+        dask: Any = importlib.import_module("distributed")
     except ModuleNotFoundError:
         raise ArkhamError(
             'a cluster needs Dask; in a clone of the project, run: pip install ".[cluster]"'
         ) from None
     try:
-        client = Client(
+        client = dask.Client(
             match[0], timeout=CONNECT_SECONDS, set_as_default=False, direct_to_workers=False
         )
     except Exception as error:
