@@ -13,8 +13,8 @@ class Settings:
 
 
 SETTINGS = {
-    "final_hour": Settings(playouts=192, opening=4, caution=1.5),
-    "reign_of_cthulhu": Settings(playouts=80, opening=1, turns=3),
+    "final_hour": Settings(playouts=160, opening=4, caution=1.5),
+    "reign_of_cthulhu": Settings(playouts=80, turns=3),
     "death_may_die": Settings(playouts=56, opening=1),
     # Most decisions are talk, with many options that scripted listeners make little of.
     "unfathomable": Settings(
