@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arkham_agents.benchmark.export import export
+from arkham_agents.benchmark.rows import export
 from arkham_agents.benchmark.running import Order, Plan
 from arkham_agents.benchmark.scores import Scores
 from arkham_agents.benchmark.store import Results

@@ -21,7 +21,6 @@ __all__ = [
     "holm",
     "iqm",
     "mean_difference",
-    "mean_rate",
     "win_rate",
 ]
 
@@ -58,15 +57,6 @@ def win_rate(wins: ArrayLike) -> Estimate:
         return Estimate(value, low, high)
     margin, _ = _student(value, [_of_mean(table.mean(1)), _of_mean(table.mean(0))])
     # Where few games are won the variances vanish, and Wilson's interval is the wider.
-    return Estimate(value, max(0, min(low, value - margin)), min(1, max(high, value + margin)))
-
-
-def mean_rate(wins: Sequence[float], games: Sequence[float]) -> Estimate:
-    """The mean win rate of runs that each played their own games, such as those of training."""
-    rates = np.divide(wins, games)
-    value = float(rates.mean())
-    low, high = wilson_interval(round(value * sum(games)), round(sum(games)))
-    margin, _ = _student(value, [_of_mean(rates)])
     return Estimate(value, max(0, min(low, value - margin)), min(1, max(high, value + margin)))
 
 

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from arkham_agents.benchmark import entries, orders, tables, tasks
-from arkham_agents.benchmark.export import export
+from arkham_agents.benchmark.rows import export
+from arkham_agents.loading import PRETRAINED
 from arkham_app import scoring
 from arkham_app.arguments import Subparsers, add_worker_arguments, format_options
 from arkham_app.terminal import columns
@@ -26,7 +27,8 @@ def add_parser(subparsers: Subparsers) -> None:
         "agents",
         nargs="*",
         metavar="AGENT",
-        help=f"{scoring.ENTRY_HELP}. Without any, summarise the folder again",
+        help=f"{scoring.ENTRY_HELP}. Without any, --quick scores the built-in agents, "
+        "and otherwise the folder is summarised again",
     )
     scoring.add_task_arguments(parser, "both")
     add(
@@ -55,16 +57,21 @@ def run(args: argparse.Namespace) -> None:
     if args.list:
         print(f"{tasks.NAME} v{tasks.VERSION}\n{columns(list(map(_describe, chosen)), '<<<<')}")
         return
-    if args.agents:
-        runs = entries.parse(scoring.listed(args.agents))
+    if args.agents or args.quick:
+        runs = entries.parse(scoring.listed(args.agents) or _built_in(chosen))
         planned = orders.at_tasks(runs, chosen, *_games(args, runs))
         scores = scoring.play(planned, args)[1]
-    elif args.quick or args.games or not args.out.expanduser().is_dir():
+    elif args.games or not args.out.expanduser().is_dir():
         raise OptionError("name the agents to score, as in: arkham benchmark random scripted")
     else:
         scores = export(args.out.expanduser())
     scoring.show(tables.summary(scores, tables.BASELINE))
     print(f"Saved to {args.out}: rows.csv, rows.json and summary.md")
+
+
+def _built_in(chosen: list[tasks.Task]) -> list[str]:
+    trained = all((PRETRAINED / f"{task.game}.safetensors").is_file() for task in chosen)
+    return ["random", "scripted", "search", *(["pretrained"] if trained else [])]
 
 
 def _describe(task: tasks.Task) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arkham_agents.benchmark.entries import parse
-from arkham_agents.benchmark.export import export
 from arkham_agents.benchmark.orders import at_tasks
+from arkham_agents.benchmark.rows import export
 from arkham_agents.benchmark.running import Plan
 from arkham_agents.benchmark.scores import Score, Scores
 from arkham_agents.benchmark.store import Results

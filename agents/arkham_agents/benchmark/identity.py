@@ -21,14 +21,19 @@ _OPEN = tuple(f"arkham_agents.{name}" for name in ("search", "neural", "network"
 
 
 def agent_hash(spec: str, game: Game) -> str:
-    """A hash of the agent's weights and settings, and of the file of a user's factory."""
+    """A hash of the agent's weights and settings, after that of a factory's file and a `+`.
+
+    A factory may choose its settings by the game's options, but its file is the same for all.
+    """
     agent = load(spec, game)
     if isinstance(agent, PoolAgent):
         return pool(game, spec.partition(":")[2].strip().casefold()).hash
     try:
-        return digest([_source(spec), _describe(agent)])
+        settings = digest(["", _describe(agent)])
     except Exception as error:
         raise AgentError(f"the fingerprint of {spec} raised {describe_error(error)}") from error
+    source = _source(spec)
+    return f"{digest(source)}+{settings}" if source else settings
 
 
 def versions(task: Task) -> dict[str, Any]:

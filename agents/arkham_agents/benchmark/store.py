@@ -62,6 +62,11 @@ class Header:
     release: str
 
     @property
+    def agent_version(self) -> str:
+        """The part of the agent's hash that does not depend on the game's options."""
+        return self.agent_hash.partition("+")[0]
+
+    @property
     def key(self) -> Key:
         return Key(self.track, self.task, self.partners, self.label, self.run)
 
@@ -106,7 +111,8 @@ class Results:
         self._agree(new, ("benchmark", str(bool(header.benchmark))), "benchmark_version")
         self._agree(new, ("task", track, task), *_OF_TASK)
         self._agree(new, ("partners", track, task, partners), "partners_hash")
-        self._agree(new, ("agent", header.game, label, run), "agent_hash")
+        self._agree(new, ("agent", header.game, header.options_hash, label, run), "agent_hash")
+        self._agree(new, ("agent", header.game, label, run), "agent_version")
         first = self._first.setdefault(("entry", header.game, label), new)
         if bool(first.header.run) != bool(run):
             raise FormatError(
@@ -121,7 +127,7 @@ class Results:
             was, now = getattr(old.header, name), getattr(new.header, name)
             if was != now:
                 header = new.header
-                way = "another label (LABEL=SPEC) or folder" if name == "agent_hash" else None
+                way = "another label (LABEL=SPEC) or folder" if "agent" in name else None
                 raise FormatError(
                     f"{header.label} on {header.track} {header.task}: the {name.replace('_', ' ')} "
                     f"is {now!r} in {new.source}, but {was!r} in {old.source}. Results of "

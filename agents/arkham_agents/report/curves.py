@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from arkham_agents import statistics
+from arkham_agents.result import wilson_interval
 from arkham_agents.statistics import Estimate
 from arkham_envs import FormatError
 from arkham_envs.core.files import read_text, read_toml
@@ -20,7 +21,7 @@ from arkham_envs.core.stamp import check_format
 METRICS, CONFIG = "metrics.csv", "config.toml"
 FORMAT_VERSION = 1  # of both, as `arkham train` writes them
 MOST_BYTES = 1 << 30
-MOST_POINTS = 40
+MOST_POINTS = 30
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Curve:
     setting: str  # the game, its options and its content: only equal ones share a panel
     runs: int
     steps: list[float]
-    rates: list[Estimate]
+    rates: list[Estimate]  # the mean and range of the runs; for one run, its 95% interval
 
 
 def curve(label: str, folders: Sequence[Path]) -> Curve:
@@ -48,7 +49,11 @@ def curve(label: str, folders: Sequence[Path]) -> Curve:
         games, wins = sums.T
         if games.all():
             steps.append(float(stop))
-            rates.append(statistics.mean_rate(wins.round().tolist(), games.tolist()))
+            own = wins / games
+            band = (own.min(), own.max())
+            if len(own) == 1:
+                band = wilson_interval(round(wins[0]), int(games[0]))
+            rates.append(Estimate(float(own.mean()), *map(float, band)))
     if not steps:
         raise FormatError(f"{label} has finished no games in training yet, so it has no curve")
     return Curve(label, next(iter(settings)), len(folders), steps, rates)
@@ -66,7 +71,7 @@ def _setting(path: Path) -> str:
         case _:
             words = []
     if config.get("mix"):
-        words.append(f"mix={config['mix']}")
+        words.append("mixed with " + re.sub(r"[\[\]']", "", str(config["mix"])))
     version = f"v{stamp.get('game_version')}, content {stamp.get('content_hash')}"
     return f"{stamp.get('game')} {version}\n{' '.join(words)}"
 

@@ -108,7 +108,7 @@ def heat_map(task: str, cells: Mapping[tuple[str, str], Score]) -> Figure:
     for (agent, partner), score in cells.items():
         y, x, rate = names.index(agent), names.index(partner), score.rate
         rates[y, x] = rate.value
-        ink: Any = {"color": "black" if rate.value > 0.55 else "white", "ha": "center"}
+        ink: Any = {"color": "black" if rate.value > 0.45 else "white", "ha": "center"}
         axes.text(x, y, f"{rate.value:.0%}", va="bottom", fontweight="bold", **ink)
         interval = f"{100 * rate.low:.0f} to {100 * rate.high:.0f}"
         axes.text(x, y + 0.07, interval, va="top", fontsize="x-small", **ink)
@@ -132,10 +132,11 @@ def learning(curves: Sequence[Curve], labels: Sequence[str]) -> Figure:
         values, lows, highs = zip(*((r.value, r.low, r.high) for r in curve.rates), strict=True)
         lines += axes.plot(curve.steps, values, color=colour, marker=marker, markersize=3.5)
         axes.fill_between(curve.steps, lows, highs, color=colour, alpha=0.18, linewidth=0)
-    names = [f"{_short(c.label)} ({c.runs} seed{'s' * (c.runs > 1)})" for c in curves]
-    figure.legend(lines, names, loc="outside lower center", ncols=3, frameon=False)
+    bands = [f"range of {c.runs} seeds" if c.runs > 1 else "1 seed, 95% interval" for c in curves]
+    names = [f"{_short(c.label)} ({band})" for c, band in zip(curves, bands, strict=True)]
+    figure.legend(lines, names, loc="outside lower center", ncols=2, frameon=False)
     game, _, options = curves[0].setting.partition("\n")
-    figure.suptitle("Win rate in training, with 95% bands")
+    figure.suptitle("Win rate in training")
     axes.set_title(f"{game}\n{textwrap.fill(options, 110)}", fontsize="small")
     axes.set(xlabel="Decisions", ylabel="Win rate", xlim=(0, None), ylim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter())
@@ -180,7 +181,7 @@ def _figure(width: float, height: float) -> Figure:
 def _look(label: str, labels: Sequence[str]) -> tuple[str, str]:
     """An agent's colour and marker, the same in every figure."""
     at = labels.index(label)
-    return COLOURS[at % len(COLOURS)], MARKERS[at % len(MARKERS)]
+    return COLOURS[at % len(COLOURS)], MARKERS[(at + at // len(COLOURS)) % len(MARKERS)]
 
 
 def _short(label: str) -> str:

@@ -100,7 +100,8 @@ def _draw(
     """Each figure, with its name and caption."""
     from arkham_agents.report import figures
 
-    labels = list(dict.fromkeys([*scores.labels, *(one.label for one in curves)]))
+    scored = [label for track in scores.tracks for label in scores.labels_on(track)]
+    labels = list(dict.fromkeys([*scored, *(one.label for one in curves)]))
     for track in scores.tracks:
         yield (
             f"win-rates-{track}",
@@ -119,7 +120,7 @@ def _draw(
         game = setting.split()[0]
         yield (
             f"learning-{game}",
-            f"Win rates at {game} in training, with exploration. A band is the 95% interval of "
-            "the mean over seeds, or for one seed of its games.",
+            f"Win rates at {game} in training, with exploration. A line is the mean over "
+            "seeds and its band their range; a lone seed has its 95% interval.",
             figures.learning([one for one in curves if one.setting == setting], labels),
         )
