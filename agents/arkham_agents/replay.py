@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -40,14 +40,14 @@ class Replay:
     """
 
     def __init__(
-        self, game: Game, team: Sequence[str], seed: int, actions: Sequence[int] = ()
+        self, game: Game, team: Sequence[str], seed: int, actions: Iterable[int] = ()
     ) -> None:
         self.game = game
         self.team = tuple(team)  # only names: a replay never loads an agent
         self.seed = check_seed(seed)
         if len(self.team) != game.players or not all(isinstance(n, str) for n in self.team):
             raise OptionError(f"the team must name an agent for each of {game.players} seats")
-        self._end = game.new(self.seed)
+        self._end, actions = game.new(self.seed), list(actions)
         for number, action in enumerate(actions):
             try:
                 self._end.apply(action)
