@@ -151,11 +151,14 @@ def test_a_scheduler_without_workers_or_one_that_dies_is_reported(tmp_path_facto
             list(results)
 
 
-def test_an_unreachable_address_is_named(monkeypatch):
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_address_that_is_closed_or_silent_is_named(monkeypatch, listening):
     monkeypatch.setattr(client, "CONNECT_SECONDS", 0.3)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if listening:
+            port.listen()
+        address = f"127.0.0.1:{port.getsockname()[1]}"
         with pytest.raises(ArkhamError, match=f"cannot reach a Dask scheduler at {address}"):
             list(spread(abs, [1], 1, address))
 

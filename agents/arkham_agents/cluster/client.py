@@ -1,5 +1,6 @@
 """The client's side: handing jobs to a Dask scheduler, and taking each result exactly once."""
 
+import asyncio
 import importlib
 import pickle
 import queue
@@ -7,7 +8,7 @@ import re
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -175,13 +176,24 @@ def _connected(address: str) -> Iterator[Any]:
             'a cluster needs Dask; in a clone of the project, run: pip install ".[cluster]"'
         ) from None
     try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop already
+            thread.submit(asyncio.run, _greet(dask, match[0])).result()
         client = dask.Client(
             match[0], timeout=CONNECT_SECONDS, set_as_default=False, direct_to_workers=False
         )
     except Exception as error:
-        raise ArkhamError(f"cannot reach a Dask scheduler at {match[0]}: {error}") from None
+        reason = str(error.__cause__ or error) or f"no answer in {CONNECT_SECONDS} seconds"
+        raise ArkhamError(f"cannot reach a Dask scheduler at {match[0]}: {reason}") from None
     try:
         yield client
     finally:
         with suppress(OSError):
             client.close()
+
+
+async def _greet(dask: Any, address: str) -> None:
+    """Dask's client would wait for ever at a port that is open but silent, like a dashboard's."""
+    security = dask.Security().get_connection_args("client")
+    async with asyncio.timeout(CONNECT_SECONDS):
+        comm = await dask.comm.connect(address, timeout=2 * CONNECT_SECONDS, **security)
+        await comm.close()
