@@ -75,6 +75,7 @@ class Config:
     imitation_weight: float = setting(0.0, "Of imitation in PPO's loss; it falls to 0.")
 
     learning_rate: float = setting(2e-3, "Adam's at the start; it falls linearly to 0.", high=1)
+    weight_decay: float = setting(0.0, "Adam's, decoupled as in AdamW.", high=1)
     epochs: int = setting(2, "Passes over each rollout.", low=1, high=1000)
     minibatch: int = setting(1024, "Decisions in each gradient step.", low=2, high=2**31)
     gamma: float = setting(1.0, "The discount for each of the learner's steps.", high=1)

@@ -27,8 +27,11 @@ class PPO:
         self.device = find_device(config)
         self.bfloat16 = wants_bfloat16(config, self.device)
         self.model = ActorCritic(game, config, seed).to(self.device)
-        self.optimizer: torch.optim.Optimizer = torch.optim.Adam(
-            self.model.parameters(), config.learning_rate, fused=True
+        self.optimizer: torch.optim.Optimizer = torch.optim.AdamW(
+            self.model.parameters(),
+            config.learning_rate,
+            weight_decay=config.weight_decay,
+            fused=True,
         )
         self.games = SelfPlay(game, config, seed)
 

@@ -50,11 +50,12 @@ class Body(nn.Module):
 class BodyPolicy(MaskableActorCriticPolicy):
     """An SB3 policy with no layers of its own, so a checkpoint needs no pickle of it."""
 
-    def __init__(self, *args: Any, body: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, body: Any, decay: float, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         nothing: Any = nn.Identity()
         self.mlp_extractor, self.action_net, self.value_net = body, nothing, nothing
-        self.optimizer = torch.optim.Adam(self.parameters(), fused=True)  # SB3 sets the rate
+        # SB3 sets the learning rate.
+        self.optimizer = torch.optim.AdamW(self.parameters(), weight_decay=decay, fused=True)
 
 
 class Coach(VecEnvWrapper):
@@ -90,6 +91,7 @@ class Maskable:
         device = find_device(config)
         self.model = network = ActorCritic(game, config, seed).to(device)
         self.env = Coach(game, config, seed)
+        body = Body(network, wants_bfloat16(config, device))
         size = config.envs * config.rollout
         self.algorithm = MaskablePPO(
             BodyPolicy,
@@ -104,7 +106,7 @@ class Maskable:
             ent_coef=config.entropy_weight,
             vf_coef=config.value_weight,
             max_grad_norm=config.max_grad_norm,
-            policy_kwargs={"body": Body(network, wants_bfloat16(config, device)), "net_arch": []},
+            policy_kwargs={"body": body, "decay": config.weight_decay, "net_arch": []},
             seed=seed % 2**32,  # NumPy's old generator takes no more
             device=device,
         )
