@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import logging
 import pickle
 import queue
 import re
@@ -187,8 +188,14 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         yield client
     finally:
-        with suppress(OSError):
-            client.close()
+        # Closing a client that is trying to reconnect makes Dask log a traceback.
+        log = logging.getLogger("distributed.client")
+        disabled, log.disabled = log.disabled, True
+        try:
+            with suppress(OSError):
+                client.close()
+        finally:
+            log.disabled = disabled
 
 
 async def _greet(dask: Any, address: str) -> None:
