@@ -15,9 +15,11 @@ class Settings:
 SETTINGS = {
     "final_hour": Settings(playouts=160, opening=4, caution=1.5),
     "reign_of_cthulhu": Settings(playouts=80, turns=3),
-    "death_may_die": Settings(playouts=56, opening=1),
+    "death_may_die": Settings(playouts=40, opening=1),
     # Most decisions are talk, with many options that scripted listeners make little of.
     "unfathomable": Settings(
-        playouts=64, ignored=("say", "accuse", "vouch", "saw_loyal", "saw_traitor", "request")
+        playouts=96,
+        opening=3,
+        ignored=("say", "accuse", "vouch", "saw_loyal", "saw_traitor", "request"),
     ),
 }
