@@ -15,6 +15,7 @@ from arkham_agents.benchmark.rows import export
 from arkham_agents.benchmark.running import Plan
 from arkham_envs import ArkhamError, FormatError, OptionError
 from arkham_envs.core.files import digest
+from loopback_cluster import cluster_in
 from networks import save_random_network
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "benchmark_v1"
@@ -129,6 +130,16 @@ def test_workers_give_the_same_rows():
     for workers in (1, 2):
         benchmark.run(["scripted"], f"w{workers}", tasks="final_hour_2p", games=6, workers=workers)
     assert Path("w1/rows.json").read_text() == Path("w2/rows.json").read_text()
+
+
+def test_a_cluster_that_shares_no_folder_gives_the_same_rows(tmp_path_factory):
+    networks("ppo", [1])
+    given = {"tasks": "final_hour", "tracks": "ad-hoc", "games": 3}
+    benchmark.run(["ppo", "mine:Agent"], "here", **given)
+    with cluster_in(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.add_worker()
+        benchmark.run(["ppo", "mine:Agent"], "there", cluster=cluster.address, **given)
+    assert Path("here/rows.json").read_text() == Path("there/rows.json").read_text()
 
 
 def test_overlapping_commands_count_each_game_once():

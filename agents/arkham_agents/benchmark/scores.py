@@ -90,9 +90,11 @@ class Scores:
         labels = dict.fromkeys(key[-1] for key in groups)
         self.labels = [name for name in _BUILT_IN if name in labels]
         self.labels += [name for name in labels if name not in _BUILT_IN]
-        for key in sorted(groups, key=lambda k: (_ORDER.get((k[0], k[1]), 99), self._place(k[3]))):
-            track, task, partners, label = key
-            runs = sorted(groups[key], key=lambda series: series.header.run)
+        for group in sorted(
+            groups, key=lambda k: (_ORDER.get((k[0], k[1]), 99), self._place(k[3]))
+        ):
+            track, task, partners, label = group
+            runs = sorted(groups[group], key=lambda series: series.header.run)
             shared = set.intersection(*(set(series.games) for series in runs))
             if not shared:
                 continue

@@ -166,7 +166,7 @@ class Writer:
         name = f"{time.time_ns():x}-{secrets.token_hex(2)}-{_plain(self._header.task)}.json"
         self._path = self._folder / name
         self._lines: list[str] = []
-        self._saved = 0
+        self._saved: int = 0
 
 
 def parts(folder: Path) -> list[Path]:
