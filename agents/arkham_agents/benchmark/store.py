@@ -142,6 +142,7 @@ class Writer:
     def __init__(self, folder: Path, header: Header) -> None:
         self._folder = folder / PARTS / _plain(header.track) / _plain(header.label)
         self._header = header
+        self._saved = 0  # of the present part's games
         self._saved_at = -SECONDS_BETWEEN_SAVES
         self._start_part()
 
@@ -166,7 +167,7 @@ class Writer:
         name = f"{time.time_ns():x}-{secrets.token_hex(2)}-{_plain(self._header.task)}.json"
         self._path = self._folder / name
         self._lines: list[str] = []
-        self._saved: int = 0
+        self._saved = 0
 
 
 def parts(folder: Path) -> list[Path]:
