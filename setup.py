@@ -18,7 +18,7 @@ from setuptools.command.build_ext import build_ext
 INTERPRETED = {
     "__init__", "actions", "content", "drawing", "errors", "files", "layout", "loading", "options",
     "registry", "row", "saving", "seeds", "spec", "stamp", "svg", "text", "vocabulary",
-    "boxes", "phrases",
+    "boxes", "phrases", "tableau",
 }  # fmt: skip
 # Editable installs, source archives and requests for metadata run other commands.
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}

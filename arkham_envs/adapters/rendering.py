@@ -19,11 +19,17 @@ def metadata(**more: Any) -> dict[str, Any]:
     return {"render_modes": list(RENDER_MODES), "render_fps": FRAMES_A_SECOND, **more}
 
 
-def rasterise(svg: str, *, system_fonts: bool = True) -> NDArray[np.uint8]:
-    """An SVG drawing as height by width by RGB."""
+def rasterise(
+    svg: str, *, system_fonts: bool = True, width: int | None = None
+) -> NDArray[np.uint8]:
+    """An SVG drawing as height by width by RGB, at its own size unless `width` is given."""
     resvg, image = need("resvg_py", "render"), need("PIL.Image", "render")
     png = resvg.svg_to_bytes(
-        svg_string=svg, background="white", skip_system_fonts=not system_fonts, **_spare_font()
+        svg_string=svg,
+        width=width,
+        background="white",
+        skip_system_fonts=not system_fonts,
+        **_spare_font(),
     )
     return np.array(image.open(io.BytesIO(png)).convert("RGB"))
 

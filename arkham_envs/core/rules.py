@@ -47,6 +47,10 @@ class Rules(Generic[S]):
         """The position in English."""
         raise NotImplementedError
 
+    def hand(self, state: S, seat: i64) -> list[tuple[str, str]]:
+        """A seat's own cards, items and abilities: the title of each, and what it does."""
+        return []
+
     def draw(self, state: S, seat: i64) -> str:
         """The board as SVG. The seat `EVERYONE` sees all secrets."""
         raise NotImplementedError

@@ -84,6 +84,10 @@ class State:
         """The board with every secret shown."""
         return self.game.rules.draw(self, EVERYONE)
 
+    def _repr_svg_(self) -> str:
+        """What a notebook shows."""
+        return self.svg()
+
     def clone(self) -> Self:
         raise NotImplementedError
 

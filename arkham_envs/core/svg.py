@@ -240,13 +240,17 @@ class Canvas:
 
     @contextmanager
     def clickable(self, box: Box, *actions: int) -> Iterator[None]:
-        """Outline what is drawn inside and give it `data-action`, if one of `actions` is legal."""
-        action = next((action for action in actions if action in self.legal), None)
-        if action is None:
+        """Outline what is drawn inside, and list those of `actions` that are legal, if any is.
+
+        The group's `data-actions` holds their ids, and all of `box` catches its clicks. So do not
+        nest these: draw a piece after its place, or mark it afterwards with `target`.
+        """
+        legal = sorted(self.legal.keys() & actions)
+        if not legal:
             yield
             return
-        name = _escape(self.legal[action])
-        self._parts.append(f'<g data-action="{action}" aria-label="{name}" cursor="pointer">')
+        ids, name = " ".join(map(str, legal)), _escape("; ".join(self.legal[a] for a in legal))
+        self._parts.append(f'<g data-actions="{ids}" aria-label="{name}" cursor="pointer">')
         yield
         frame = box.inset(-1.5)
         self.rect(frame, "none", stroke=CHOICE, stroke_width=4, pointer_events="all")

@@ -76,9 +76,20 @@ class View:
             lines += [f"  {action}: {self.label(action)}" for action in self.legal_actions()]
         return "\n".join(lines)
 
+    def hand(self) -> list[tuple[str, str]]:
+        """This seat's own cards, items and abilities: each one's title and effect, in English."""
+        return self.game.rules.hand(self._current(), self.seat)
+
     def svg(self) -> str:
-        """The board as this seat sees it."""
+        """The board as this seat sees it.
+
+        A place or piece that stands for legal actions is a group with their ids in `data-actions`.
+        """
         return self.game.rules.draw(self._current(), self.seat)
+
+    def _repr_svg_(self) -> str | None:
+        """What a notebook shows. None tells it that a stale view has no picture."""
+        return self.svg() if self._state.decisions == self._decisions else None
 
     def events(self) -> list[str]:
         """All that this seat has seen happen, if the game was started with `log=True`."""

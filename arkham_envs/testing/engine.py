@@ -54,8 +54,8 @@ def some_positions(game: Game, most: int) -> Iterator[State]:
                 yield state
 
 
-def _seen(view: View) -> tuple[bytes, bytes, str]:
-    return view.tensor().tobytes(), view.mask().tobytes(), view.text()
+def _seen(view: View) -> tuple[object, ...]:
+    return view.tensor().tobytes(), view.mask().tobytes(), view.text(), view.hand()
 
 
 def _raises(error: type[Exception], call: Any, *arguments: object) -> str:
@@ -93,6 +93,7 @@ def check_views(game: Game) -> None:
             assert mask.nonzero()[0].tolist() == view.legal_actions()
             labels = [view.label(action) for action in view.legal_actions()]
             assert len(set(labels)) == len(labels), labels
+            assert all(title and effect for title, effect in view.hand()), view.hand()
 
 
 def check_copies_at_every_decision(game: Game) -> None:
@@ -143,14 +144,18 @@ def check_drawings(game: Game) -> None:
 
 
 def clickable_actions(drawing: str) -> set[int]:
-    pieces = ElementTree.fromstring(drawing).iterfind(".//*[@data-action]")
-    return {int(piece.attrib["data-action"]) for piece in pieces}
+    pieces = ElementTree.fromstring(drawing).iterfind(".//*[@data-actions]")
+    return {int(action) for piece in pieces for action in piece.attrib["data-actions"].split()}
 
 
 def _check_drawing(drawing: str, legal: list[int]) -> None:
     shortened = [line for line in drawing.splitlines() if "…" in line]
     assert not shortened, shortened
     assert clickable_actions(drawing) <= set(legal)
+    for piece in ElementTree.fromstring(drawing).iterfind(".//*[@data-actions]"):
+        assert piece.attrib["data-actions"], "a piece is marked, but stands for no action"
+        assert piece.find("*[@pointer-events='all']") is not None, "a piece catches no clicks"
+        assert piece.find(".//*[@data-actions]") is None, "a piece lies under its place's clicks"
 
 
 def check_strategy_sees_no_secret(game: Game) -> None:

@@ -17,6 +17,7 @@ from arkham_envs.games.death_may_die.rolls import face_name
 from arkham_envs.games.death_may_die.score import potential, progress
 from arkham_envs.games.death_may_die.state import DeathState
 from arkham_envs.games.death_may_die.strategy.player import DeathStrategy
+from arkham_envs.games.death_may_die.tableau import hand
 from arkham_envs.games.death_may_die.text import describe
 from arkham_envs.games.death_may_die.turns import set_up
 from arkham_envs.games.death_may_die.view import observe
@@ -54,6 +55,9 @@ class DeathRules(Rules[DeathState]):
 
     def describe(self, state: DeathState, seat: i64) -> str:
         return describe(state, seat)
+
+    def hand(self, state: DeathState, seat: i64) -> list[tuple[str, str]]:
+        return hand(state, seat)
 
     def draw(self, state: DeathState, seat: i64) -> str:
         return draw(state, seat)

@@ -17,6 +17,7 @@ from arkham_envs.games.final_hour.sampling import redeal
 from arkham_envs.games.final_hour.score import potential, progress, symbols_found
 from arkham_envs.games.final_hour.state import FinalHourState
 from arkham_envs.games.final_hour.strategy.player import FinalHourStrategy
+from arkham_envs.games.final_hour.tableau import hand
 from arkham_envs.games.final_hour.text import describe
 from arkham_envs.games.final_hour.view import expose, observe
 
@@ -51,6 +52,9 @@ class FinalHourRules(Rules[FinalHourState]):
 
     def describe(self, state: FinalHourState, seat: i64) -> str:
         return describe(state, seat)
+
+    def hand(self, state: FinalHourState, seat: i64) -> list[tuple[str, str]]:
+        return hand(state, seat)
 
     def draw(self, state: FinalHourState, seat: i64) -> str:
         return draw(state, seat)

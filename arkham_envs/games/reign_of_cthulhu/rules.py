@@ -17,6 +17,7 @@ from arkham_envs.games.reign_of_cthulhu.sampling import redeal
 from arkham_envs.games.reign_of_cthulhu.score import potential, progress
 from arkham_envs.games.reign_of_cthulhu.state import ReignState
 from arkham_envs.games.reign_of_cthulhu.strategy.player import ReignStrategy
+from arkham_envs.games.reign_of_cthulhu.tableau import hand
 from arkham_envs.games.reign_of_cthulhu.text import describe
 from arkham_envs.games.reign_of_cthulhu.turns import set_up
 from arkham_envs.games.reign_of_cthulhu.view import expose, observe
@@ -57,6 +58,9 @@ class ReignRules(Rules[ReignState]):
 
     def describe(self, state: ReignState, seat: i64) -> str:
         return describe(state, seat)
+
+    def hand(self, state: ReignState, seat: i64) -> list[tuple[str, str]]:
+        return hand(state, seat)
 
     def draw(self, state: ReignState, seat: i64) -> str:
         return draw(state, seat)

@@ -27,6 +27,7 @@ from arkham_envs.games.unfathomable.sampling import redeal
 from arkham_envs.games.unfathomable.ship import FIGURE_NAMES, SEATS, SPACE_IDS
 from arkham_envs.games.unfathomable.state import ARRIVED, ShipState
 from arkham_envs.games.unfathomable.strategy.player import ShipStrategy
+from arkham_envs.games.unfathomable.tableau import hand
 from arkham_envs.games.unfathomable.talk import TOKEN_WORDS
 from arkham_envs.games.unfathomable.text import describe
 from arkham_envs.games.unfathomable.turns import set_up
@@ -72,6 +73,9 @@ class ShipRules(Rules[ShipState]):
 
     def describe(self, state: ShipState, seat: i64) -> str:
         return describe(state, seat)
+
+    def hand(self, state: ShipState, seat: i64) -> list[tuple[str, str]]:
+        return hand(state, seat)
 
     def draw(self, state: ShipState, seat: i64) -> str:
         return draw(state, seat)
