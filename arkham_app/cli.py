@@ -8,6 +8,8 @@ from collections.abc import Sequence
 
 COMMANDS = (
     "games",
+    "play",
+    "watch",
     "evaluate",
     "benchmark",
     "crossplay",

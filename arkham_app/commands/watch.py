@@ -1,0 +1,129 @@
+"""`arkham watch`: step through a replay, or through a game that a team plays first."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import arkham_agents
+import arkham_envs
+from arkham_agents import Replay, Review
+from arkham_agents.neural import NeuralAgent
+from arkham_agents.replay import SUFFIX
+from arkham_agents.table import Table
+from arkham_app.arguments import Subparsers, add_game_arguments
+from arkham_app.commands.play import add_server_arguments, game_and_team, need_web
+from arkham_app.sitting import HUMAN, Screening
+from arkham_envs import FormatError, OptionError
+from arkham_envs.core.seeds import fresh_seed
+
+
+def add_parser(subparsers: Subparsers) -> None:
+    parser = subparsers.add_parser(
+        "watch",
+        help="step through a game in a browser, or make a GIF of it",
+        usage="%(prog)s REPLAY [options]\n       %(prog)s GAME [--team SPEC[,SPEC...]] [options]",
+        description="Step through a replay file, or through a new game that a team plays first.",
+    )
+    add_game_arguments(parser)
+    add = parser.add_argument
+    add("--team", metavar="SPEC[,SPEC...]", help="the agents that play GAME (default scripted)")
+    add("--seed", type=int, metavar="S", help="the deal of GAME (default: a random one)")
+    add("--save", type=Path, metavar="FILE", help="save the replay of GAME")
+    add("--seat", type=int, metavar="N", help="show this seat's view (default: everything)")
+    add("--network", metavar="SPEC", help="show this checkpoint's probabilities for every seat")
+    add("--review", type=Path, metavar="FILE", help="marks from `arkham review --json`")
+    add("--gif", type=Path, metavar="FILE", help="save an animation, and start no server")
+    add("--first", type=int, default=0, metavar="N", help="the GIF's first decision")
+    add("--last", type=int, metavar="N", help="the GIF's last decision")
+    add("--every", type=int, default=1, metavar="N", help="put every Nth decision in the GIF")
+    add_server_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.gif is None:
+        need_web()
+    elif args.gif.suffix.casefold() != ".gif":
+        raise OptionError(f"--gif needs a name that ends in .gif, not {args.gif}")
+    file = Path(args.game).expanduser()
+    named = args.game.strip().casefold() in arkham_envs.game_names()
+    from_file = not named and (file.exists() or bool(file.suffix))
+    replay = _load(args, file) if from_file else _play(args)
+    seat = None if args.seat is None else replay.game.check_seat(args.seat)
+    if seat is None and not replay.over and HUMAN in replay.team:
+        seat = replay.team.index(HUMAN)  # someone may still be playing it
+    if args.gif is not None:
+        _save_gif(args, Screening(replay, seat=seat))
+        return
+    from arkham_app.web import serve, watching_app
+
+    review = _review(args.review, file if from_file else None, replay)
+    screening = Screening(replay, _networks(args.network, replay, from_file), review, seat)
+    serve(watching_app(screening), args.port, not args.no_browser)
+
+
+def _load(args: argparse.Namespace, file: Path) -> Replay:
+    if args.team or args.players or args.options or args.save or args.seed is not None:
+        raise OptionError("--team, --players, -o, --seed and --save are for a GAME, not a replay")
+    return Replay.load(file)
+
+
+def _play(args: argparse.Namespace) -> Replay:
+    game, team = game_and_team(args, ("scripted",))
+    if HUMAN in team:
+        raise OptionError(f"to take a seat as {HUMAN}, use `arkham play`")
+    if args.save is not None and args.save.expanduser().exists():
+        raise OptionError(f"--save would overwrite {args.save}")
+    seed = fresh_seed() if args.seed is None else args.seed
+    print(f"Playing {game.spec.title} with --seed {seed}", flush=True)
+    replay = Replay(game, team, seed, Table(game, team).record(seed)[1])
+    if args.save is not None:
+        replay.save(args.save)
+    return replay
+
+
+def _networks(
+    spec: str | None, replay: Replay, from_file: bool
+) -> dict[int, tuple[str, NeuralAgent]]:
+    """The network for each seat that has one. A file's own names are never paths to read."""
+    found = {}
+    for seat, name in enumerate(replay.team):
+        if spec is not None or not from_file or name == "pretrained":
+            agent = arkham_agents.load(spec or name, replay.game)
+            if isinstance(agent, NeuralAgent):
+                found[seat] = (spec or name, agent)
+            elif spec is not None:
+                raise OptionError(f"--network needs a checkpoint or pretrained, not {spec!r}")
+    return found
+
+
+def _review(named: Path | None, file: Path | None, replay: Replay) -> Review | None:
+    """The review that was named, or else one that lies beside the replay."""
+    if named is not None:
+        return Review.load(named, replay)
+    if file is not None:
+        beside = file.with_name(f"{file.name.removesuffix(SUFFIX)}.review.json")
+        try:
+            return Review.load(beside, replay) if beside.exists() else None
+        except FormatError as error:
+            print(f"arkham: warning: {error}", file=sys.stderr)
+    return None
+
+
+def _save_gif(args: argparse.Namespace, screening: Screening) -> None:
+    from arkham_app.gif import MOST_FRAMES, save_gif
+
+    end = len(screening.replay.actions)
+    last = end if args.last is None else args.last
+    if not 0 <= args.first <= last <= end:
+        raise OptionError(f"--first and --last must be in order, from 0 to {end}")
+    if args.every < 1:
+        raise OptionError(f"--every must be at least 1, not {args.every}")
+    chosen = {*range(args.first, last, args.every), last}
+    if len(chosen) > MOST_FRAMES:
+        raise OptionError(
+            f"a GIF holds at most {MOST_FRAMES} frames, not {len(chosen):,}; "
+            "choose some with --first, --last or --every"
+        )
+    save_gif(screening.pictures(chosen), args.gif.expanduser())
+    print(f"Saved {len(chosen):,} frames to {args.gif}")

@@ -1,0 +1,107 @@
+"""The real server on a free loopback port, a client for it, and Chromium."""
+
+import http.client
+import json
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+import arkham_envs
+from arkham_agents import Replay
+from arkham_app.sitting import Folder, Guests, Sitting
+from arkham_app.web import Lobby, playing_app
+from arkham_app.web.serving import listen, make_server
+
+TABLE = "/api/games/one"
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def sit_down(folder, name="final_hour", team=("human", "scripted"), seed=7, **options):
+    """A new game in `folder`, which the server calls "one"."""
+    replay = Replay(arkham_envs.load(name, players=len(team), **options), team, seed)
+    return Sitting(replay, folder / "one.replay.json", Guests(team), "scripted")
+
+
+def app_of(folder, first=None):
+    return playing_app(Lobby(Folder(folder), Guests(), "scripted", first))
+
+
+class Client:
+    """Keeps the headers and body of every response in `heard`."""
+
+    def __init__(self, port):
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}/"
+        self.heard = []
+
+    def send(self, method, path, body=None, headers=()):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        try:
+            headers = {"Content-Type": "application/json", **dict(headers)}
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            text = response.read().decode()
+        finally:
+            connection.close()
+        self.heard.append(f"{response.headers}{text}")
+        is_json = text and response.headers["Content-Type"] == "application/json"
+        return response.status, json.loads(text) if is_json else text
+
+    def ask(self, path, body=None):
+        if body is None:
+            return self.send("GET", path)
+        return self.send("POST", path, json.dumps(body))
+
+    def get(self, path, body=None):
+        status, answer = self.ask(path, body)
+        assert status == 200, answer
+        return answer
+
+    def until_asked(self):
+        table = self.get(TABLE)
+        while table.get("waiting"):
+            table = self.get(f"{TABLE}/advance", {})
+        return table
+
+
+@contextmanager
+def served(app, port=0):
+    server = make_server(app)
+    with listen(port) as listener:
+        client = Client(listener.getsockname()[1])
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        try:
+            client.get("/api/home")
+            yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium")
+    if program is None:
+        stop = pytest.fail if os.environ.get("ARKHAM_BROWSER") == "require" else pytest.skip
+        stop("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        try:
+            yield browser
+        finally:
+            browser.close()
