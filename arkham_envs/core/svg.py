@@ -8,6 +8,7 @@ import math
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from html import escape
 from typing import Any, NamedTuple
 
@@ -40,6 +41,7 @@ TINTS = {
 }
 
 SMALLEST = 8.0  # text shrinks to this size before it is shortened
+READABLE = 10.5  # when a laptop shows the table at three quarters of its size
 LEADING = 1.2
 _NARROW = dict.fromkeys("iljI.,:;'| ", 0.33) | dict.fromkeys("ftr()-/!", 0.42)
 
@@ -98,6 +100,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return sum(map(_letter_width, text)) * size * (1.13 if bold else 1)
 
 
+@lru_cache(maxsize=1024)
 def _letter_width(letter: str) -> float:
     if letter in "mwMW%@…" or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
@@ -119,6 +122,17 @@ def wrap(text: str, width: float, size: float, bold: bool = False) -> list[str]:
     return lines
 
 
+def fits(box: Box, text: str, size: float, bold: bool = False) -> bool:
+    lines = wrap(text, box.width, size, bold)
+    narrow = all(text_width(line, size, bold) <= box.width for line in lines)
+    return narrow and len(lines) * size * LEADING <= box.height
+
+
+def fitting(box: Box, *texts: str, bold: bool = False) -> str:
+    """The first text that is readable in a box, or else the last."""
+    return next((text for text in texts if fits(box, text, READABLE, bold)), texts[-1])
+
+
 def _shorten(line: str, width: float, size: float, bold: bool) -> str:
     while line and text_width(f"{line}…", size, bold) > width:
         line = line[:-1]
@@ -138,6 +152,11 @@ def choices(state: State, seat: int) -> dict[int, str]:
     return {action: question.label(state, action) for action in state.legal_actions()}
 
 
+class _Target(NamedTuple):
+    actions: set[int]
+    tooltip: str  # of the piece below, whose own is out of the pointer's reach
+
+
 class Canvas:
     """Shapes take SVG attributes as keywords, with `_` for `-`. Later ones lie on top."""
 
@@ -145,6 +164,8 @@ class Canvas:
         self, width: int, height: int, title: str, legal: Mapping[int, str] | None = None
     ) -> None:
         self.legal = legal or {}
+        self._tooltips: list[str] = []  # of the groups that are open
+        self._targets: dict[Box, _Target] = {}
         self._parts = [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}" font-family="sans-serif" '
@@ -153,7 +174,10 @@ class Canvas:
         self.rect(Box(0, 0, width, height), PAPER, radius=0)
 
     def svg(self) -> str:
-        return "\n".join([*self._parts, "</svg>"])
+        # Targets lie above all else, so that no piece swallows a click meant for its place, and
+        # small ones above large ones, so that no place swallows a click meant for a piece.
+        boxes = sorted(self._targets, key=lambda box: -box.width * box.height)
+        return "\n".join([*self._parts, *map(self._target, boxes), "</svg>"])
 
     def rect(self, box: Box, fill: str, radius: float = 5, **style: Any) -> None:
         self._add("rect", **box._asdict(), rx=radius, fill=fill, **style)
@@ -198,7 +222,7 @@ class Canvas:
             fits = len(lines) <= room and not any(wide)
             if fits or size <= SMALLEST:
                 break
-            size -= 0.5
+            size = max(size - 0.5, SMALLEST)
         shown = [
             _shorten(line, box.width, size, bold)
             if wide[at] or room == at + 1 < len(lines)
@@ -220,13 +244,13 @@ class Canvas:
 
     def pawn(self, box: Box, letter: str, acting: bool = False) -> None:
         self.circle(box.centre, 8, INK if acting else WHITE, stroke=INK, stroke_width=1.5)
-        self.label(box, letter, 10.5, WHITE if acting else INK, bold=True, align="middle")
+        self.label(box, letter, 12, WHITE if acting else INK, bold=True, align="middle")
 
     def panel(self, box: Box, title: str, fill: str = WHITE) -> Box:
         """Draw a titled frame and return the room inside it."""
         self.rect(box, fill, stroke=LINE)
-        head, body = box.inset(7).cut_top(16, 3)
-        self.label(head, title, 12.5, bold=True)
+        head, body = box.inset(7).cut_top(17, 2)
+        self.label(head, title, 14, bold=True)
         return body
 
     @contextmanager
@@ -234,42 +258,36 @@ class Canvas:
         """Give a tooltip to all that is drawn inside."""
         if tooltip:
             self._parts.append(f"<g><title>{_escape(tooltip)}</title>")
+            self._tooltips.append(tooltip)
         yield
         if tooltip:
             self._parts.append("</g>")
+            self._tooltips.pop()
 
-    @contextmanager
-    def clickable(self, box: Box, *actions: int) -> Iterator[None]:
-        """Outline what is drawn inside, and list those of `actions` that are legal, if any is.
+    def clickable(self, box: Box, *actions: int) -> None:
+        """Let a place or piece stand for those of `actions` that are legal, if any is.
 
-        The group's `data-actions` holds their ids, and all of `box` catches its clicks. So do not
-        nest these: draw a piece after its place, or mark it afterwards with `target`.
+        It gets an outline that catches clicks, in a group with their ids in `data-actions`.
         """
-        legal = sorted(self.legal.keys() & actions)
-        if not legal:
-            yield
-            return
-        ids, name = " ".join(map(str, legal)), _escape("; ".join(self.legal[a] for a in legal))
-        self._parts.append(f'<g data-actions="{ids}" aria-label="{name}" cursor="pointer">')
-        yield
-        frame = box.inset(-1.5)
-        self.rect(frame, "none", stroke=CHOICE, stroke_width=4, pointer_events="all")
-        self.rect(frame, "none", stroke=INK, stroke_dasharray="3 3")
-        self._parts.append("</g>")
+        if legal := self.legal.keys() & actions:
+            target = self._targets.setdefault(box, _Target(set(), "".join(self._tooltips[-1:])))
+            target.actions.update(legal)
 
-    def target(self, box: Box, *actions: int) -> None:
-        """`clickable` for a piece already drawn, such as one inside a clickable place."""
-        with self.clickable(box, *actions):
-            pass
+    def _target(self, box: Box) -> str:
+        actions, tooltip = self._targets[box]
+        ids = " ".join(map(str, sorted(actions)))
+        name = "; ".join(self.legal[action] for action in sorted(actions))
+        frame = {**box.inset(-1.5)._asdict(), "rx": 5, "fill": "none"}
+        return (
+            f'<g data-actions="{ids}" aria-label="{_escape(name)}" cursor="pointer">'
+            + _element("title", tooltip or name)
+            + _element("rect", **frame, stroke=CHOICE, stroke_width=4, pointer_events="all")
+            + _element("rect", **frame, stroke=INK, stroke_dasharray="3 3")
+            + "</g>"
+        )
 
     def _add(self, tag: str, text: str | None = None, /, **attributes: Any) -> None:
-        written = "".join(
-            f' {name.replace("_", "-")}="{_attribute(value)}"'
-            for name, value in attributes.items()
-            if value is not None
-        )
-        end = "/>" if text is None else f">{_escape(text)}</{tag}>"
-        self._parts.append(f"<{tag}{written}{end}")
+        self._parts.append(_element(tag, text, **attributes))
 
 
 def table(state: State, seat: int, moment: str) -> Canvas:
@@ -284,8 +302,17 @@ def table(state: State, seat: int, moment: str) -> Canvas:
     else:
         who = "You decide" if state.seat == seat else f"Seat {state.seat} decides"
         news = f"{who}: {state.question.prompt(state)}"
-    canvas.label(right, news, 14, WHITE, align="end")
+    canvas.label(right, news, 16, WHITE, align="end")
     return canvas
+
+
+def _element(tag: str, text: str | None = None, /, **attributes: Any) -> str:
+    written = "".join(
+        f' {name.replace("_", "-")}="{_attribute(value)}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    return f"<{tag}{written}" + ("/>" if text is None else f">{_escape(text)}</{tag}>")
 
 
 def _attribute(value: object) -> str:

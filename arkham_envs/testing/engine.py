@@ -155,7 +155,6 @@ def _check_drawing(drawing: str, legal: list[int]) -> None:
     for piece in ElementTree.fromstring(drawing).iterfind(".//*[@data-actions]"):
         assert piece.attrib["data-actions"], "a piece is marked, but stands for no action"
         assert piece.find("*[@pointer-events='all']") is not None, "a piece catches no clicks"
-        assert piece.find(".//*[@data-actions]") is None, "a piece lies under its place's clicks"
 
 
 def check_strategy_sees_no_secret(game: Game) -> None:

@@ -19,6 +19,7 @@ def seen(table, seat):
         "mask": view.mask().tolist(),
         "text": view.text(),
         "svg": view.svg(),
+        "hand": view.hand(),
         "events": view.events(),
         "samples": [view.sample(seed).to_json() for seed in (0, 1)],
     }

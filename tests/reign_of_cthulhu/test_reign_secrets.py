@@ -20,6 +20,7 @@ def seen_by(table, seat):
         "mask": view.mask().tolist(),
         "text": view.text(),
         "svg": view.svg(),
+        "hand": view.hand(),
         "events": view.events(),
         "sample": view.sample(5).to_json(),
         "potential": table.state.game.rules.potential(table.state),

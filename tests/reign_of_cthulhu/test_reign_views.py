@@ -173,7 +173,7 @@ def test_roads_tickets_figures_and_cards_can_be_clicked_in_a_turn():
     state = table(["dunwich", "silver_key"], ["arkham"])
     state.cultists[0], state.shoggoths[0] = 1, 0
     assert clickable(ask_again(state)) == {
-        *("walk university", "walk cafe", "bus dunwich", "take_clue 1"),
+        *("walk university", "walk cafe", "bus dunwich", "give_relic 1", "take_clue 1"),
         *("defeat_cultist", "defeat_shoggoth", "play silver_key"),
     }
     assert not clickable_actions(state.view(1).svg())

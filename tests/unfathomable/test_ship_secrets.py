@@ -21,6 +21,7 @@ def sight(table, seat):
         "mask": view.mask().tobytes(),
         "text": view.text(),
         "svg": view.svg(),
+        "hand": view.hand(),
         "events": view.events(),
         "sample": view.sample(7).to_json(),
     }

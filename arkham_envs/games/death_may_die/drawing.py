@@ -1,7 +1,6 @@
 """The table: the map, the investigators' boards, and panels for all the rest."""
 
 import math
-import re
 
 from arkham_envs.core import svg
 from arkham_envs.core.piles import count, has, members
@@ -10,14 +9,14 @@ from arkham_envs.core.text import listed
 from arkham_envs.games.death_may_die import choices, layout, text
 from arkham_envs.games.death_may_die import components as c
 from arkham_envs.games.death_may_die.combat import enemy_dice
-from arkham_envs.games.death_may_die.harm import skill_name
+from arkham_envs.games.death_may_die.harm import Mend, skill_name
 from arkham_envs.games.death_may_die.mythos import mythos_words
 from arkham_envs.games.death_may_die.rolls import face_name
 from arkham_envs.games.death_may_die.state import PHASE_NAMES, DeathState
 
 GATE_COLOURS = (svg.RED, "#806600", svg.BLUE)
 CARD_COLOURS = (svg.BLUE, svg.GREEN, svg.RED)  # Items, Companions and Conditions
-READABLE = 9.0
+HEALING = (choices.HEAL_WOUND, choices.HEAL_STRESS)
 
 
 def draw(state: DeathState, seat: int) -> str:
@@ -31,23 +30,13 @@ def draw(state: DeathState, seat: int) -> str:
         _space(canvas, state, space, box)
     _legend(canvas, state, Box(12, 520, 912, 24))
     side = Box(936, 44, 336, 498)
-    for panel, height in ((_track, 104), (_stage, 120), (_dice, 104)):
+    for panel, height in ((_track, 106), (_stage, 126), (_dice, 104)):
         box, side = side.cut_top(height, 5)
         panel(canvas, state, box)
-    _choices(canvas, state, side)
+    _episode(canvas, state, side)
     for who, box in enumerate(Box(8, 548, 1264, 246).columns(state.content.team, 6)):
         _board(canvas, state, seat, who, box)
     return canvas.svg()
-
-
-def _fitting(box: Box, *texts: str, bold: bool = False) -> str:
-    """The first text that is readable in a box, or else the last."""
-    for words in texts:
-        lines = svg.wrap(words, box.width, READABLE, bold)
-        narrow = all(svg.text_width(line, READABLE, bold) <= box.width for line in lines)
-        if narrow and len(lines) * READABLE * svg.LEADING <= box.height:
-            return words
-    return texts[-1]
 
 
 def _grid(box: Box, number: int, most_rows: int, tallest: float, gap: float = 2) -> list[Box]:
@@ -61,7 +50,7 @@ def _grid(box: Box, number: int, most_rows: int, tallest: float, gap: float = 2)
 def _tag(canvas: Canvas, box: Box, colour: str, *texts: str) -> None:
     canvas.rect(box, TINTS[colour], 3, stroke=colour, stroke_width=0.6)
     inner = Box(box.x + 2, box.y, box.width - 4, box.height)
-    canvas.label(inner, _fitting(inner, *texts), 11, align="middle")
+    canvas.label(inner, svg.fitting(inner, *texts), 12.5, align="middle")
 
 
 def _short(name: str) -> str:
@@ -78,29 +67,30 @@ def _space(canvas: Canvas, state: DeathState, space: int, box: Box) -> None:
     gates = [gate for gate, at in enumerate(episode.gates) if at == space]
     objective, tokens = state.objective_in(space), text.tokens_in(state, space)
     groups = text.like_enemies(state, space)
-    with canvas.clickable(box, choices.SPACE + space):
-        edge = GATE_COLOURS[gates[0]] if gates else MUTED
-        canvas.rect(box, WHITE, stroke=edge, stroke_width=3 if gates else 1)
-        head, body = box.inset(4).cut_top(20, 2)
-        number, pawns = head.cut_left(24, 4)
-        canvas.chip(number, str(space + 1), MUTED, 12)
-        here = members(state.investigators_in(space))
-        for who, spot in zip(here, pawns.columns(c.TEAM), strict=False):
-            _pawn(canvas, state, who, spot)
-        pieces = len(groups) + bool(tokens) + (objective != c.NONE)
-        cells = _grid(body, pieces, 4 if pieces <= 8 else 5, 19)
-        if objective != c.NONE:
-            _objective(canvas, state, objective, cells.pop(0))
-        if tokens:
-            brief = " ".join(token.split()[0] + _short(token.split(None, 1)[1]) for token in tokens)
-            with canvas.group(listed(tokens)):
-                _tag(canvas, cells.pop(0), svg.ORANGE, listed(tokens), brief, "tokens")
+    canvas.clickable(box, choices.SPACE + space)
+    edge = GATE_COLOURS[gates[0]] if gates else MUTED
+    canvas.rect(box, WHITE, stroke=edge, stroke_width=3 if gates else 1)
+    head, body = box.inset(4).cut_top(20, 2)
+    number, pawns = head.cut_left(24, 4)
+    canvas.chip(number, str(space + 1), MUTED, 13.5)
+    here = members(state.investigators_in(space))
+    for who, spot in zip(here, pawns.columns(c.TEAM), strict=False):
+        _pawn(canvas, state, who, spot)
+        canvas.clickable(spot, *_naming(state, who), *[choices.RUN] * (who == state.active))
+    pieces = len(groups) + bool(tokens) + (objective != c.NONE)
+    cells = _grid(body, pieces, 4 if pieces <= 8 else 5, 19)
+    if objective != c.NONE:
+        _objective(canvas, state, objective, cells.pop(0))
+    if tokens:
+        brief = " ".join(token.split()[0] + _short(token.split(None, 1)[1]) for token in tokens)
+        with canvas.group(listed(tokens)):
+            _tag(canvas, cells.pop(0), svg.ORANGE, listed(tokens), brief, "tokens")
     for group, cell in zip(groups, cells, strict=True):
         _enemies(canvas, state, group, cell)
-    tabs = Box(box.x + 12, box.y - 12, box.width - 24, 14)
+    tabs = Box(box.x + 12, box.y - 16, box.width - 24, 15)
     for gate, tab in zip(gates, tabs.columns(len(gates), 2), strict=True):
         name = c.GATE_NAMES[gate] + " gate" * (len(gates) == 1)
-        canvas.chip(tab, name, GATE_COLOURS[gate], 10)
+        canvas.chip(tab, name, GATE_COLOURS[gate], 11.5)
 
 
 def _objective(canvas: Canvas, state: DeathState, objective: int, box: Box) -> None:
@@ -129,13 +119,16 @@ def _enemies(canvas: Canvas, state: DeathState, group: list[int], box: Box) -> N
     if isinstance(question, choices.PickEnemy):
         asked = [each for each in group if has(question.candidates, each)]
         actions = [question.id_of(state, question.group(state), each) for each in asked]
+    if state.enemy_space[figure] == state.space[state.active]:
+        actions.append(choices.STRIKE)
     many = f" x{len(group)}" * (len(group) > 1)
     facts = f"{text.health(state, figure)}{many}"
     texts = [f"{name} {facts}", f"{_short(name)} {facts}"]
     texts.append(f"{_short(name)}{state.health_left(figure)}{many.strip()}")
     colour = INK if kind == c.ELDER_ONE else svg.PURPLE if kind == c.CULTIST else svg.RED
-    with canvas.group(texts[0]), canvas.clickable(box, *actions):
-        canvas.chip(box, _fitting(box.inset(1), *texts, bold=True), colour, 11, 7)
+    with canvas.group(texts[0]):
+        canvas.clickable(box, *actions)
+        canvas.chip(box, svg.fitting(box.inset(1), *texts, bold=True), colour, 13, 7)
 
 
 def _pawn(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
@@ -145,14 +138,21 @@ def _pawn(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
             box.centre, 10.5, svg.BLUE if acting else WHITE, stroke=INK, stroke_width=1 + acting
         )
         letters = name.split()[-1][:2]
-        canvas.label(box, letters, 10.5, WHITE if acting else INK, bold=True, align="middle")
+        canvas.label(box, letters, 12.5, WHITE if acting else INK, bold=True, align="middle")
+
+
+def _naming(state: DeathState, who: int) -> list[int]:
+    """The action that names an investigator to the one who is asked."""
+    if not isinstance(state.question, choices.Ask):
+        return []
+    return [choices.INVESTIGATOR + state.relative(who, state.question.who(state))]
 
 
 def _legend(canvas: Canvas, state: DeathState, box: Box) -> None:
     enemies = [enemy for enemy in state.content.enemies[c.CULTIST :] if enemy.figures]
     dice = [f"{enemy.name} {text.dice_words(enemy.black, enemy.green)}" for enemy in enemies]
-    key = "2/3 is health left and in all; x2 is two alike."
-    canvas.label(box, _fitting(box, f"{key} Enemies' dice: {listed(dice)}.", key), 10, MUTED)
+    key = "2/3: 2 health left of 3. x2: two alike."
+    canvas.label(box, svg.fitting(box, f"{key} Enemies' dice: {listed(dice)}.", key), 11.5, MUTED)
 
 
 # The side panels
@@ -166,13 +166,13 @@ def _track(canvas: Canvas, state: DeathState, box: Box) -> None:
         canvas.rect(cell, INK if now else TINTS[svg.RED] if red else WHITE, stroke=LINE)
         note = {content.first_red: "rises", c.TRACK: "lost"}.get(number)
         words = f"{number}\n{note}" if note else str(number)
-        canvas.label(cell, words, 12, WHITE if now else INK, bold=now, align="middle")
+        canvas.label(cell, words, 13.5, WHITE if now else INK, bold=now, align="middle")
     decks = (
         f"Summoning symbols: {state.symbols_discarded()} of {c.SYMBOLS_TO_ADVANCE}.\n"
         f"Decks: {count(state.mythos_deck) + len(state.buried)} Mythos, "
         f"{count(state.discovery_deck)} Discovery."
     )
-    canvas.label(rest, f"{text.ritual_words(state)}\n{decks}", 11, top=True)
+    canvas.label(rest, f"{text.ritual_words(state)}\n{decks}", 13, top=True)
 
 
 def _stage(canvas: Canvas, state: DeathState, box: Box) -> None:
@@ -184,14 +184,14 @@ def _stage(canvas: Canvas, state: DeathState, box: Box) -> None:
         shield = ", immune" * (not state.disrupted)
         status = f"Health {text.health(state, c.ELDER_ONE)}{shield}; rolls {dice}."
     head, body = body.cut_top(15, 2)
-    canvas.label(head, status, 11.5, bold=True)
+    canvas.label(head, status, 13.5, bold=True)
     stages = elder_one.stages[: at + 1]
     lines = [f"Advance: {s.advance.words()}." for s in stages if s.advance is not c.NOTHING]
     lines += [f"Turn's end: {s.turn_end.words()}." for s in stages if s.turn_end is not c.NOTHING]
     # What does not fit is left to the tooltip, the oldest effect first.
     texts = ["\n".join(lines[first:]) for first in range(len(lines) + 1)]
     with canvas.group(" ".join(lines)):
-        canvas.label(body, _fitting(body, *texts), 11, top=True)
+        canvas.label(body, svg.fitting(body, *texts), 13, top=True)
 
 
 def _dice(canvas: Canvas, state: DeathState, box: Box) -> None:
@@ -200,16 +200,17 @@ def _dice(canvas: Canvas, state: DeathState, box: Box) -> None:
         body = canvas.panel(box, "Mythos drawn" if state.mythos_drawn else "Latest Mythos discard")
         words = "\n".join(f"{mythos_words(state, card)}." for card in cards) or "None."
         names = listed(state.content.mythos[card].name for card in cards)
-        canvas.label(body, _fitting(body, words, names), 11, top=True)
+        canvas.label(body, svg.fitting(body, words, names), 13, top=True)
         return
     canvas.rect(box, WHITE, stroke=LINE)
     head, rows = box.inset(7).cut_top(27, 4)
     roller = f"{state.name(state.roller)} rolls."
-    canvas.label(head, _fitting(head, text.roll_words(state), roller), 11, top=True)
+    canvas.label(head, svg.fitting(head, text.roll_words(state), roller), 13, top=True)
     for first, row in zip((0, c.GREEN), rows.rows(2, 5), strict=True):
         faces = [face for face in range(first, first + c.GREEN) if state.dice[face]]
         for face, cell in zip(faces, row.columns(max(len(faces), 3), 5), strict=False):
-            with canvas.group(face_name(face)), canvas.clickable(cell, choices.REROLL + face):
+            with canvas.group(face_name(face)):
+                canvas.clickable(cell, choices.REROLL + face)
                 _die(canvas, face, state.dice[face], cell)
 
 
@@ -217,44 +218,38 @@ def _die(canvas: Canvas, face: int, number: int, box: Box) -> None:
     colour, symbols = face_name(face).split()
     brief = "+".join(symbol[:4] for symbol in symbols.split("+"))
     texts = [f"{number} {colour}\n{symbols}", f"{number} {colour} {symbols.replace('+', ' +')}"]
-    words = _fitting(box.inset(1), *texts, f"{number} {colour}\n{brief}", bold=True)
-    canvas.chip(box, words, svg.GREEN if face >= c.GREEN else INK, 11, 7)
+    words = svg.fitting(box.inset(1), *texts, f"{number} {colour}\n{brief}", bold=True)
+    canvas.chip(box, words, svg.GREEN if face >= c.GREEN else INK, 13, 7)
 
 
-def _choices(canvas: Canvas, state: DeathState, box: Box) -> None:
-    """Every legal action has a button here, whether or not it also has a piece."""
-    body = canvas.panel(box, "Your choices" if canvas.legal else "Token pools")
-    if not canvas.legal:
-        canvas.label(body, listed(text.tokens_on(state, list(state.pool))), 11, top=True)
-        return
-    cells = _grid(body, len(canvas.legal), 4 if len(canvas.legal) <= 12 else 6, 44, 6)
-    for (action, label), cell in zip(canvas.legal.items(), cells, strict=True):
-        heads = [re.split(mark, label)[0] for mark in (r" \(", ":")]
-        name = state.game.action_name(action).replace("_", " ")
-        # A number's label names its topic first.
-        texts = [name.split()[-1]] if choices.NUMBER <= action < choices.REROLL else [*heads, name]
-        with canvas.group(label), canvas.clickable(cell, action):
-            _tag(canvas, cell, svg.CHOICE, label, *texts)
+def _episode(canvas: Canvas, state: DeathState, box: Box) -> None:
+    body = canvas.panel(box, "The episode's actions")
+    body, pools = body.cut_top(body.height - 28, 2)
+    actions = state.content.episode.actions
+    for at, (action, row) in enumerate(zip(actions, body.rows(len(actions), 5), strict=True)):
+        words = f"{action.name}{text.needs(action)}: {action.effect.words()}"
+        with canvas.group(words):
+            canvas.clickable(row, choices.SPECIAL + at)
+            _tag(canvas, row, MUTED, words, f"{action.name}: {action.effect.words()}", action.name)
+    tokens = listed(text.tokens_on(state, list(state.pool)))
+    canvas.label(pools, f"Tokens left: {tokens}.", 13)
 
 
 # The investigators' boards
 
 
 def _board(canvas: Canvas, state: DeathState, seat: int, who: int, box: Box) -> None:
-    alive, question = state.lives(who), state.question
+    alive = state.lives(who)
     acting = who == state.active and not state.over
     fill = WHITE if alive else TINTS[MUTED]
     canvas.rect(box, fill, stroke=INK if acting else LINE, stroke_width=1 + acting)
     head, body = box.inset(7).cut_top(22, 4)
-    actions = []
-    if isinstance(question, choices.Ask):
-        actions = [choices.INVESTIGATOR + state.relative(who, question.who(state))]
-    with canvas.clickable(head, *actions):
-        pawn, name = head.cut_left(24, 4)
-        _pawn(canvas, state, who, pawn)
-        owner = "you" if state.seat_of(who) == seat else f"seat {state.seat_of(who)}"
-        where = f"in {state.space[who] + 1}" if alive else "eliminated"
-        canvas.label(name, f"{state.name(who)} ({owner}), {where}", 12.5, bold=True)
+    canvas.clickable(head, *_naming(state, who))
+    pawn, name = head.cut_left(24, 4)
+    _pawn(canvas, state, who, pawn)
+    owner = "you" if state.seat_of(who) == seat else f"seat {state.seat_of(who)}"
+    where = f"space {state.space[who] + 1}" if alive else "eliminated"
+    canvas.label(name, f"{state.name(who)} ({owner}), {where}", 14, bold=True)
     if not alive:
         return
     wide = box.width > 500
@@ -269,13 +264,16 @@ def _board(canvas: Canvas, state: DeathState, seat: int, who: int, box: Box) -> 
     heads = (f"Insanity, {card.name}: {card.effect.words()}.", f"Insanity: {card.name}.")
     texts = ["\n".join([head, *burdens]) for head in heads] + burdens
     with canvas.group(texts[0]):
-        canvas.label(insanity, _fitting(insanity, *texts), 11)
+        canvas.label(insanity, svg.fitting(insanity, *texts), 13)
     _cards(canvas, state, who, right)
 
 
 def _tracks(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
     content = state.content
     first, caption, sanity = box.rows(3, 2)
+    if isinstance(state.question, Mend) and state.question.patient == who:
+        for half, heal in zip(first.columns(2, 8), HEALING, strict=True):
+            canvas.clickable(half, heal)
     for half, name, level, most, colour in zip(
         first.columns(2, 8),
         ("wounds", "stress"),
@@ -284,19 +282,19 @@ def _tracks(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
         (svg.RED, svg.ORANGE),
         strict=True,
     ):
-        label, pips = half.cut_left(min(half.width * 0.58, 76), 2)
-        canvas.label(label, f"{name} {level}/{most}", 11, bold=True)
+        label, pips = half.cut_left(min(half.width * 0.66, 84), 2)
+        canvas.label(label, f"{name} {level}/{most}", 13, bold=True)
         for at, pip in enumerate(pips.inset(1).columns(c.LETHAL_WOUNDS, 2)[:most]):
             canvas.rect(pip, colour if at < level else WHITE, 2, stroke=colour)
-    label, key = caption.cut_left(118)
-    canvas.label(label, f"sanity lost {state.madness[who]}/{content.last_sanity}", 11, bold=True)
-    canvas.label(key, "T threshold, G with die", 9, MUTED, align="end")
+    label, key = caption.cut_left(min(caption.width * 0.47, 130), 2)
+    canvas.label(label, f"sanity lost {state.madness[who]}/{content.last_sanity}", 13, bold=True)
+    canvas.label(key, "T: threshold, G: +green", 10.5, MUTED, align="end")
     for at, pip in enumerate(sanity.columns(content.last_sanity, 1), 1):
         lost = at <= state.madness[who]
         canvas.rect(pip, svg.PURPLE if lost else WHITE, 2, stroke=LINE)
         if has(content.thresholds, at):
             mark = "G" if has(content.bonus_dice, at) else "T"
-            canvas.label(pip, mark, 9, WHITE if lost else INK, align="middle")
+            canvas.label(pip, mark, 10.5, WHITE if lost else INK, align="middle")
 
 
 def _skills(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
@@ -306,18 +304,20 @@ def _skills(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
         level = state.level(who, skill)
         name = skill_name(state, who, skill)
         words = f"{name} {level}: {text.skill_words(state, who, skill, level)}"
-        with canvas.group(words), canvas.clickable(cell, *[choices.SKILL + skill] * asked):
+        with canvas.group(words):
+            canvas.clickable(cell, *[choices.SKILL + skill] * asked)
             _tag(canvas, cell, MUTED, words, f"{name} {level}", f"{name.split()[0]} {level}")
 
 
 def _cards(canvas: Canvas, state: DeathState, who: int, box: Box) -> None:
     sides = members(state.held[who])
     if not sides:
-        canvas.label(box, "No Discovery cards.", 11, MUTED, top=True)
+        canvas.label(box, "No Discovery cards.", 13, MUTED, top=True)
     for held, cell in zip(sides, _grid(box, len(sides), int(box.height // 17), 36), strict=True):
         side, card, words = state.side(held), held // 2, text.held_words(state, held)
         left = side.health - state.companion_wounds[card]
         health = f" {left}/{side.health}" * (side.kind == c.COMPANION)
         texts = [words, f"{side.name}{health}, {c.KIND_NAMES[side.kind]}", side.name + health]
-        with canvas.group(words), canvas.clickable(cell, choices.USE + card, choices.CARD + card):
+        with canvas.group(words):
+            canvas.clickable(cell, choices.USE + card, choices.CARD + card)
             _tag(canvas, cell, CARD_COLOURS[side.kind], *texts, _short(side.name) + health)

@@ -207,6 +207,11 @@ def objective_words(state: DeathState, objective: int) -> str:
     return f"{episode.objective} ({'; '.join(facts)})"
 
 
+def needs(action: c.EpisodeAction) -> str:
+    words = action.requires.words()
+    return "" if words == "always" else f", if {words}"
+
+
 def ritual_words(state: DeathState) -> str:
     episode = state.content.episode
     if state.disrupted:
@@ -265,9 +270,7 @@ def _ritual(state: DeathState) -> list[str]:
     episode = state.content.episode
     lines = [ritual_words(state)]
     for action in episode.actions:
-        needs = action.requires.words()
-        when = "" if needs == "always" else f", if {needs}"
-        lines.append(f"- Action {action.name}{when}: {action.effect.words()}.")
+        lines.append(f"- Action {action.name}{needs(action)}: {action.effect.words()}.")
     if episode.advance is not c.NOTHING:
         lines.append(f"- At each advance: {episode.advance.words()}.")
     if episode.cultist_killed is not c.NOTHING:

@@ -32,7 +32,7 @@ def draw(state: FinalHourState, seat: int) -> str:
     _legend(canvas, state)
     _plays(canvas, state, seat)
     side = Box(936, 44, 336, 750)
-    for panel, height in ((_ancient_one, 186), (_team, 166), (_items, 112), (_clues, 96)):
+    for panel, height in ((_ancient_one, 196), (_team, 166), (_items, 112), (_clues, 96)):
         box, side = side.cut_top(height, 5)
         panel(canvas, state, seat, box)
     _hand(canvas, state, seat, side)
@@ -55,45 +55,49 @@ def _paths(canvas: Canvas, state: FinalHourState) -> None:
     for path, (start, end) in enumerate(board.ends):
         (x, y), (end_x, end_y) = svg.between(BOXES[start], BOXES[end])
         spot = Box((x + end_x) / 2 - 9, (y + end_y) / 2 - 9, 18, 18)
-        with canvas.clickable(spot, choices.PATH + path):
-            if state.seals[path]:
-                with canvas.group(f"Seal, {plural(state.seals[path], 'kill')} left"):
-                    _seal(canvas, spot, state.seals[path])
+        canvas.clickable(spot.inset(-3), choices.PATH + path)
+        if state.seals[path]:
+            with canvas.group(f"Seal, {plural(state.seals[path], 'kill')} left"):
+                _seal(canvas, spot, state.seals[path])
 
 
 def _seal(canvas: Canvas, box: Box, kills: int) -> None:
     x, y = box.centre
     canvas.polygon([(x - 12, y), (x, y - 12), (x + 12, y), (x, y + 12)], INK, stroke=WHITE)
-    canvas.label(box, str(kills), 11, WHITE, bold=True, align="middle")
+    canvas.label(box, str(kills), 13, WHITE, bold=True, align="middle")
 
 
 def _location(canvas: Canvas, state: FinalHourState, location: int) -> None:
     content, box = state.content, BOXES[location]
     colour, site = ZONE_COLOURS[content.board.zone[location]], location == content.site
-    with canvas.clickable(box, choices.LOCATION + location):
-        canvas.rect(box, TINTS[colour], stroke=INK if site else colour, stroke_width=1 + 2.5 * site)
-        head, rest = box.inset(4).cut_top(20, 2)
-        slots, foot = rest.cut_top(30, 3)
-        number, name = head.cut_left(21, 4)
-        canvas.chip(number, str(location + 1), colour, 12)
-        canvas.label(name, content.board.names[location], 11, bold=True)
-        _slots(canvas, state, location, slots)
-        here = [i for i in range(content.team) if state.location[i] == location]
-        tag, pawns = foot.cut_left(foot.width - 17 * len(here))
-        _tag(canvas, state, location, tag)
-        for investigator, spot in zip(here, pawns.columns(len(here)), strict=True):
-            _pawn(canvas, state, investigator, spot)
+    canvas.clickable(box, choices.LOCATION + location)
+    canvas.rect(box, TINTS[colour], stroke=INK if site else colour, stroke_width=1 + 2.5 * site)
+    head, rest = box.inset(4).cut_top(20, 2)
+    slots, foot = rest.cut_top(30, 3)
+    number, name = head.cut_left(21, 4)
+    canvas.chip(number, str(location + 1), colour, 13.5)
+    name = name._replace(y=name.y - 3.5, height=25.5)  # a long one takes two lines
+    canvas.label(name, content.board.names[location], 13, bold=True)
+    _slots(canvas, state, location, slots)
+    here = [i for i in range(content.team) if state.location[i] == location]
+    tag, pawns = foot.cut_left(foot.width - 17 * len(here))
+    _tag(canvas, state, location, tag)
+    for investigator, spot in zip(here, pawns.columns(len(here)), strict=True):
+        _pawn(canvas, state, investigator, spot)
+        canvas.clickable(spot, choices.investigator_action(state, investigator))
 
 
 def _tag(canvas: Canvas, state: FinalHourState, location: int, box: Box) -> None:
     if location == state.content.site:
-        canvas.label(box, "RITUAL SITE", 11, bold=True)
+        canvas.label(box, "RITUAL SITE", 13, bold=True)
     elif has(state.clues, location):
-        canvas.chip(box.cut_left(44)[0], "clue ?", MUTED, 10)
+        canvas.chip(box.cut_left(44)[0], "clue ?", MUTED, 11.5)
     for gate, name in enumerate(c.GATE_NAMES):
         if state.content.setup.gates[gate] == location:
-            words = f"{name} {'gate ' * (box.width > 110)}{state.gate_tokens[gate]}"
-            canvas.label(box, words, 11, bold=box.width > 70)
+            tokens = state.gate_tokens[gate]
+            words = svg.fitting(box, f"{name} gate: {tokens}", f"{name} {tokens}", bold=True)
+            with canvas.group(f"The {name} gate, with {plural(tokens, 'token')}"):
+                canvas.label(box, words, 12, bold=box.width > 70)
 
 
 def _slots(canvas: Canvas, state: FinalHourState, location: int, box: Box) -> None:
@@ -106,13 +110,14 @@ def _slots(canvas: Canvas, state: FinalHourState, location: int, box: Box) -> No
             actions = [choices.MONSTER + (monster & KIND)] if asked else []
             if isinstance(state.question, ActivateLocation) and monster & ACTED:
                 actions = []
-            with (
-                canvas.group(text.monster_words(state, monster, location)),
-                canvas.clickable(spot, *actions),
-            ):
+            with canvas.group(text.monster_words(state, monster, location)):
+                canvas.clickable(spot, *actions)
                 _monster(canvas, state, monster & KIND, state.crowd[location], spot)
         else:
-            _slot(canvas, spot, damaged=slot >= slots - state.damage[location])
+            damaged = slot >= slots - state.damage[location]
+            _slot(canvas, spot, damaged)
+            if damaged and location == state.location[state.actor]:
+                canvas.clickable(spot, choices.REPAIR)
 
 
 def _slot(canvas: Canvas, box: Box, damaged: bool) -> None:
@@ -136,7 +141,7 @@ def _monster(canvas: Canvas, state: FinalHourState, kind: int, crowd: int, box: 
 def _token(canvas: Canvas, box: Box, colour: int, words: str) -> None:
     """Red monsters are square and blue ones round."""
     canvas.rect(box, MONSTER_COLOURS[colour], 15 * colour)
-    size = 9.5 if "\n" in words else 12
+    size = 10.5 if "\n" in words else 13
     canvas.label(box.inset(2), words, size, WHITE, bold=True, align="middle")
 
 
@@ -155,22 +160,22 @@ def _legend(canvas: Canvas, state: FinalHourState) -> None:
         y = icons[colour].centre[1]
         canvas.arrow((left.x + 28, y), (left.x + 60, y), paint, dashed=colour == 1)
         words = f"{c.COLOUR_NAMES[colour]} monster and its arrow"
-        canvas.label(rows[colour].cut_left(66)[1], words, 11)
+        canvas.label(rows[colour].cut_left(66)[1], words, 13)
     _slot(canvas, icons[2], damaged=True)
-    canvas.label(rows[2].cut_left(30)[1], "damaged slot", 11)
+    canvas.label(rows[2].cut_left(30)[1], "damaged slot", 13)
     _seal(canvas, icons[3], 2)
-    canvas.label(rows[3].cut_left(30)[1], "seal, with its kills left", 11)
+    canvas.label(rows[3].cut_left(30)[1], "seal, with its kills left", 13)
     canvas.label(
         right,
         "K: killer, hurts an investigator\nR: runner, follows its arrow\n"
         "W: wrecker, damages its slot\nThe number is its health.\nA dark rim: a unique monster.",
-        11,
+        13,
     )
     for zone, row in enumerate(Box(700, 48, 224, 66).rows(3, 3)):
         numbers = [at + 1 for at in range(c.LOCATIONS) if state.content.board.zone[at] == zone]
         name, rest = row.cut_left(88, 6)
         canvas.chip(name, f"{c.ZONE_NAMES[zone]} zone", ZONE_COLOURS[zone])
-        canvas.label(rest, listed(numbers), 11)
+        canvas.label(rest, listed(numbers), 13)
 
 
 # The round's plays
@@ -182,8 +187,8 @@ def _plays(canvas: Canvas, state: FinalHourState, seat: int) -> None:
         actions = [choices.POSITION + play]
         if state.content.solo and priority != c.NONE:
             actions.append(choices.SPEND + priority)
-        with canvas.clickable(box, *actions):
-            _play(canvas, state, seat, play, box)
+        canvas.clickable(box, *actions)
+        _play(canvas, state, seat, play, box)
 
 
 def _play(canvas: Canvas, state: FinalHourState, seat: int, play: int, box: Box) -> None:
@@ -193,12 +198,12 @@ def _play(canvas: Canvas, state: FinalHourState, seat: int, play: int, box: Box)
     canvas.rect(
         box, WHITE if taken else svg.PAPER, stroke=INK if now else LINE, stroke_width=1 + now
     )
-    head, body = box.inset(6).cut_top(42, 4)
-    card, names = head.cut_left(64, 6)
+    head, body = box.inset(6).cut_top(48, 3)
+    card, names = head.cut_left(68, 6)
     if text.sees_priority(state, seat, play):
         _priority_card(canvas, state, state.play_priority[play], card)
     elif state.play_priority[play] != c.NONE:
-        canvas.chip(card, "face down", MUTED, 10)
+        canvas.chip(card, "face down", MUTED, 11.5)
     else:
         canvas.rect(card, "none", stroke=LINE, stroke_dasharray="4 3")
     owner, title, note = names.rows(3)
@@ -206,17 +211,17 @@ def _play(canvas: Canvas, state: FinalHourState, seat: int, play: int, box: Box)
         which = "top" if play < c.TOP_PLAYS else "bottom"
     if which and state.play_priority[play] != c.NONE:
         stage = "done" if status == RESOLVED else "skipped" if state.skipped else "now"
-        canvas.label(note, f"{which} effect{f', {stage}' * (now or status == RESOLVED)}", 11, MUTED)
+        canvas.label(note, f"{which} effect{f', {stage}' * (now or status == RESOLVED)}", 13, MUTED)
     if not taken:
-        canvas.label(owner, f"Card {play + 1}", 11, MUTED)
+        canvas.label(owner, f"Card {play + 1}", 13, MUTED)
         return
-    canvas.label(owner, state.name(state.play_owner[play]), 11)
+    canvas.label(owner, state.name(state.play_owner[play]), 13)
     if not text.sees_action(state, seat, play):
-        canvas.label(title, "face-down action card", 11, MUTED)
+        canvas.label(title, "face-down action card", 13, MUTED)
         return
-    canvas.label(title, state.card(play).title, 11.5, bold=True)
+    canvas.label(title, state.card(play).title, 13.5, bold=True)
     colour = MUTED if status == RESOLVED else INK
-    canvas.label(body, _effects(state, play, which), 11.5, colour, top=True)
+    canvas.label(body, _effects(state, play, which), 13.5, colour, top=True)
 
 
 def _effects(state: FinalHourState, play: int, which: str) -> str:
@@ -231,7 +236,7 @@ def _priority_card(canvas: Canvas, state: FinalHourState, card: int, box: Box) -
     canvas.label(number, str(card + 1), min(box.height * 0.32, 18), bold=True, align="middle")
     omens = plural(state.content.omens[card], "omen")
     symbol = c.SYMBOL_NAMES[state.content.symbol[card]]
-    canvas.label(rest, f"{symbol}\n{omens}", 12, align="middle")
+    canvas.label(rest, f"{symbol}\n{omens}", 13.5, align="middle")
 
 
 # The side panels
@@ -247,37 +252,37 @@ def _ancient_one(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> 
         if reached:
             canvas.rect(row, TINTS[MUTED], stroke=INK)
         number, words = row.cut_left(38, 2)
-        canvas.label(number, span, 12, bold=True, align="middle")
-        canvas.label(words, ancient_one.bands[index].effect.words(), 11)
+        canvas.label(number, span, 13.5, bold=True, align="middle")
+        canvas.label(words, ancient_one.bands[index].effect.words(), 13)
 
 
 def _team(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
     content = state.content
     rows = canvas.panel(box, "Investigators").rows(c.TEAM, 5)
     for investigator, row in enumerate(rows[: content.team]):
-        with canvas.clickable(row, choices.investigator_action(state, investigator)):
-            pawn, rest = row.cut_left(22, 3)
-            _pawn(canvas, state, investigator, pawn)
-            first, second = rest.rows(2)
-            name, health = first.cut_left(190)
-            canvas.label(name, state.name(investigator), 12, bold=True)
-            words = f"health {state.health[investigator]} of {content.full_health}"
-            canvas.label(health.inset(1), words, 11, bold=True, align="end")
-            facts = [f"in {state.location[investigator] + 1}"]
-            canvas.label(second, listed(facts + text.roles(state, seat, investigator)), 11)
+        canvas.clickable(row, choices.investigator_action(state, investigator))
+        pawn, rest = row.cut_left(22, 3)
+        _pawn(canvas, state, investigator, pawn)
+        first, second = rest.rows(2)
+        name, health = first.cut_left(190)
+        canvas.label(name, state.name(investigator), 13.5, bold=True)
+        words = f"health {state.health[investigator]} of {content.full_health}"
+        canvas.label(health.inset(1), words, 13, bold=True, align="end")
+        facts = [f"at {state.location[investigator] + 1}"]
+        canvas.label(second, listed(facts + text.roles(state, seat, investigator)), 13)
 
 
 def _items(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
     body = canvas.panel(box, f"Items ({state.found[c.KEY]} of {c.KEYS} keys found)")
     held = [(i, index) for i in range(state.content.team) for index in members(state.items[i])]
     if not held:
-        canvas.label(body, "None held. A search that finds a key gives one.", 11, MUTED, top=True)
-    for (holder, index), row in zip(held, body.rows(c.KEYS, 3), strict=False):
+        canvas.label(body, "None held. A search that finds a key gives one.", 13, MUTED, top=True)
+    for (holder, index), row in zip(held, body.rows(max(len(held), 2), 3), strict=False):
         item = state.content.items[index]
-        with canvas.clickable(row, choices.ITEM + index):
-            pawn, words = row.cut_left(22, 3)
-            _pawn(canvas, state, holder, pawn)
-            canvas.label(words, f"{item.name}, {text.WINDOWS[item.window]}: {item.effect.words()}")
+        canvas.clickable(row, choices.ITEM + index)
+        pawn, words = row.cut_left(22, 3)
+        _pawn(canvas, state, holder, pawn)
+        canvas.label(words, f"{item.name}, {text.WINDOWS[item.window]}: {item.effect.words()}")
 
 
 def _clues(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
@@ -287,12 +292,12 @@ def _clues(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
         found = state.found[symbol]
         canvas.rect(column, (WHITE, TINTS[MUTED], LINE)[found], stroke=LINE)
         name, number = column.inset(2).rows(2)
-        canvas.label(name, c.SYMBOL_NAMES[symbol], 11, align="middle")
-        canvas.label(number, f"{found} of 2", 12, bold=found > 0, align="middle")
+        canvas.label(name, c.SYMBOL_NAMES[symbol], 13, align="middle")
+        canvas.label(number, f"{found} of 2", 13.5, bold=found > 0, align="middle")
     shown = seat == EVERYONE or state.score != c.NONE
     score = "Score" if state.score == c.NONE else f"Scored {state.score},"
     solution = text.solution_names(state) if shown else "hidden"
-    canvas.label(foot, f"Solution: {solution}. {score} needed: {state.content.needed}.", 11)
+    canvas.label(foot, f"Solution: {solution}. {score} needed: {state.content.needed}.", 13)
 
 
 def _hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
@@ -303,7 +308,7 @@ def _hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
     if seat == EVERYONE or revealed:
         body = canvas.panel(box, "Committed cards" if revealed else "Hands")
         lines = [_holding(state, holder, revealed) for holder in range(state.content.team)]
-        canvas.label(body, "\n".join(lines + text.notices(state)), 11.5, top=True)
+        canvas.label(body, "\n".join(lines + text.notices(state)), 12, top=True)
         return
     deck = plural(count(state.priority_deck), "card")
     committed = committed_by(state, seat)
@@ -311,7 +316,9 @@ def _hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
     cards, foot = body.inset(2).cut_top(72, 8)
     _cards(canvas, state, committed or state.hands[seat], cards)
     discards = listed(card + 1 for card in members(state.priority_discards))
-    canvas.label(foot, "\n".join([*text.notices(state), f"Discards: {discards}."]), 11, top=True)
+    canvas.label(
+        foot, "\n".join([*text.notices(state), f"Numbers discarded: {discards}."]), 13, top=True
+    )
 
 
 def _holding(state: FinalHourState, holder: int, revealed: bool) -> str:
@@ -323,7 +330,7 @@ def _holding(state: FinalHourState, holder: int, revealed: bool) -> str:
 def _solo_hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> None:
     if state.current != c.NONE and text.unplaced(state, state.current):
         cards, foot = canvas.panel(box, f"To place: {state.card(state.current).title}").cut_top(80)
-        canvas.label(cards, _effects(state, state.current, ""), 11.5, top=True)
+        canvas.label(cards, _effects(state, state.current, ""), 13.5, top=True)
     else:
         deck = plural(count(state.priority_deck), "card")
         body = canvas.panel(box, f"Priority cards (deck: {deck})")
@@ -332,14 +339,14 @@ def _solo_hand(canvas: Canvas, state: FinalHourState, seat: int, box: Box) -> No
     lines = [f"Stash: {_brief(state, state.stash)}.", *text.notices(state)]
     if seat == EVERYONE and state.set_aside:
         lines[1:] = [f"Set aside: {text.card_names(state, state.set_aside)}."]
-    canvas.label(foot, "\n".join(lines), 11.5, top=True)
+    canvas.label(foot, "\n".join(lines), 13.5, top=True)
 
 
 def _cards(canvas: Canvas, state: FinalHourState, cards: int, box: Box) -> None:
     spots = box.columns(max(count(cards), c.HAND), 9)
     for card, spot in zip(members(cards), spots, strict=False):
-        with canvas.clickable(spot, choices.SPEND + card, choices.KEEP + card):
-            _priority_card(canvas, state, card, spot)
+        canvas.clickable(spot, choices.SPEND + card, choices.KEEP + card)
+        _priority_card(canvas, state, card, spot)
 
 
 def _brief(state: FinalHourState, cards: int) -> str:

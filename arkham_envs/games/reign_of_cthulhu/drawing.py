@@ -36,7 +36,7 @@ def draw(state: ReignState, seat: int) -> str:
         _player(canvas, state, seat, player, box)
     side = Box(936, 42, 336, 752)
     first = _draft if state.phase == DRAFT else _old_ones
-    for panel, height in ((first, 222), (_supplies, 112), (_player_deck, 140), (_summoning, 166)):
+    for panel, height in ((first, 246), (_supplies, 104), (_player_deck, 124), (_summoning, 170)):
         box, side = side.cut_top(height, 5)
         panel(canvas, state, seat, box)
     _legend(canvas, side)
@@ -61,16 +61,16 @@ def _map(canvas: Canvas, state: ReignState, seat: int) -> None:
 
 def _sign(canvas: Canvas, state: ReignState, seat: int, town: int, box: Box) -> None:
     recover = [choices.CARD + town] if isinstance(state.question, RecoverClue) else []
-    with canvas.clickable(box, choices.TOWN + town, *recover):
-        head, rest = box.inset(2).cut_top(22)
-        name = state.content.board.town_names[town].upper()
-        canvas.label(head, name, 16, TOWN_COLOURS[town], bold=True, align="middle")
-        lines = [
-            f"{plural(text.unseen_clues(state, seat, town), 'clue')} unseen",
-            f"{state.discards[town]} discarded",
-            *["protected"] * has(state.protected, town),
-        ]
-        canvas.label(rest, "\n".join(lines), 11, align="middle", top=True)
+    canvas.clickable(box, choices.TOWN + town, *recover)
+    head, rest = box.inset(2).cut_top(22)
+    name = state.content.board.town_names[town].upper()
+    canvas.label(head, name, 16, TOWN_COLOURS[town], bold=True, align="middle")
+    lines = [
+        f"{plural(text.unseen_clues(state, seat, town), 'clue')} unseen",
+        f"{state.discards[town]} discarded",
+        *["protected"] * has(state.protected, town),
+    ]
+    canvas.label(rest, "\n".join(lines), 13, align="middle", top=True)
 
 
 def _location(canvas: Canvas, state: ReignState, location: int) -> None:
@@ -87,31 +87,33 @@ def _location(canvas: Canvas, state: ReignState, location: int) -> None:
     if gate and board.has_bus(location):
         bus, seal = tags.cut_left(20, 1)
     ways = [choices.WALK + location, choices.LOCATION + location, *[choices.GATE + town] * gate]
-    with canvas.clickable(box, *ways):
-        canvas.rect(box, WHITE, stroke=TOWN_COLOURS[town], stroke_width=3 if gate else 1)
-        with canvas.group(f"{state.place(location)}, {board.town_names[town]}"):
-            canvas.label(name, text.card_name(state, location), 12, bold=True)
-        for depth, cards in enumerate(reversed(list(state.layers)), 1):
-            if has(cards, location):
-                _layer(canvas, layer, depth)
-        for at, spot in enumerate(cultists.columns(c.FULL)):
-            _cultist(canvas, spot, at < state.cultists[location])
-        for spot in spots:
-            _shoggoth(canvas, spot)
-        if board.has_bus(location):
-            canvas.chip(bus, "bus", MUTED, 10, 8)
-        if gate:
-            canvas.chip(seal, "sealed" if sealed else "GATE", INK if sealed else svg.RED, 11)
-        here = [p for p in range(state.game.players) if state.location[p] == location]
-        for player, spot in zip(here, pawns.columns(c.SEATS)[-len(here) :], strict=False):
-            _pawn(canvas, state, player, spot)
+    canvas.clickable(box, *ways)
+    canvas.rect(box, WHITE, stroke=TOWN_COLOURS[town], stroke_width=3 if gate else 1)
+    with canvas.group(f"{state.place(location)}, {board.town_names[town]}"):
+        canvas.label(name, text.card_name(state, location), 13.5, bold=True)
+    for depth, cards in enumerate(reversed(list(state.layers)), 1):
+        if has(cards, location):
+            _layer(canvas, layer, depth)
+    for at, spot in enumerate(cultists.columns(c.FULL)):
+        _cultist(canvas, spot, at < state.cultists[location])
+    for spot in spots:
+        _shoggoth(canvas, spot)
+    if board.has_bus(location):
+        canvas.chip(bus, "bus", MUTED, 11.5, 8)
+    if gate:
+        canvas.chip(seal, "sealed" if sealed else "GATE", INK if sealed else svg.RED, 13)
+    here = [p for p in range(state.game.players) if state.location[p] == location]
+    for player, spot in zip(here, pawns.columns(c.SEATS)[-len(here) :], strict=False):
+        _pawn(canvas, state, player, spot)
+        if isinstance(state.question, choices.Ask):
+            canvas.clickable(spot, state.question.seat_action(state, player))
     if spots:
         slay = [choices.SLAY] * (location == state.here())
-        canvas.target(spots[0], choices.SHOGGOTH + location, *slay)
+        canvas.clickable(spots[0], choices.SHOGGOTH + location, *slay)
     if location == state.here():
-        canvas.target(cultists, choices.FIGHT)
-        canvas.target(bus, choices.RIDE)
-        canvas.target(seal, choices.SEAL)
+        canvas.clickable(cultists, choices.FIGHT)
+        canvas.clickable(bus, choices.RIDE)
+        canvas.clickable(seal, choices.SEAL)
 
 
 def _cultist(canvas: Canvas, box: Box, present: bool = True) -> None:
@@ -129,7 +131,9 @@ def _shoggoth(canvas: Canvas, box: Box) -> None:
 
 def _layer(canvas: Canvas, box: Box, depth: int) -> None:
     canvas.rect(box, TINTS[svg.RED] if depth == 1 else WHITE, 1, stroke=LINE)
-    canvas.label(box, str(depth), 10, INK if depth == 1 else MUTED, bold=depth == 1, align="middle")
+    canvas.label(
+        box, str(depth), 11.5, INK if depth == 1 else MUTED, bold=depth == 1, align="middle"
+    )
 
 
 def _pawn(canvas: Canvas, state: ReignState, player: int, box: Box) -> None:
@@ -147,10 +151,10 @@ def _legend(canvas: Canvas, box: Box) -> None:
         "cultist; a fourth in one location causes a ritual",
         "Shoggoth; summoning a * card moves them all",
         "investigator, by seat; dark in their own turn",
-        "the layer that holds the location's summoning card",
+        "its summoning card's layer in the deck; 1 is the top",
     )
     for (_, words), meaning in zip(rows, meanings, strict=True):
-        canvas.label(words, meaning, 11)
+        canvas.label(words, meaning, 13)
 
 
 # The players
@@ -165,47 +169,54 @@ def _player(canvas: Canvas, state: ReignState, seat: int, player: int, box: Box)
     _pawn(canvas, state, player, pawn)
     you = " (you)" * (player == seat)
     if state.role[player] == c.NONE:
-        canvas.label(title, f"Not drafted yet{you}", 12.5, MUTED)
+        canvas.label(title, f"Not drafted yet{you}", 14, MUTED)
         return
     role, insane = state.content.roles[state.role[player]], state.insane(player)
     canvas.label(name, role.name + you, 13, bold=True)
     if active and state.phase == ACTING:
-        canvas.chip(turn, plural(state.actions, "action"), INK, 10.5)
+        canvas.chip(turn, plural(state.actions, "action"), INK, 12.5)
     if isinstance(state.question, choices.Ask):
-        canvas.target(head, state.question.seat_action(state, player))
+        canvas.clickable(head, state.question.seat_action(state, player))
+    if player != state.seat:
+        trades = (choices.GIVE_CLUE, choices.GIVE_RELIC, choices.TAKE_RELIC)
+        canvas.clickable(head, *[at + state.relative(player, state.seat) - 1 for at in trades])
     status, rest = rest.cut_top(16, 2)
     sanity, size = status.cut_left(112)
     if insane:
         canvas.chip(sanity.cut_left(64)[0], "INSANE", svg.RED)
     else:
-        word, tokens = sanity.cut_left(42)
-        canvas.label(word, "sanity", 11)
+        word, tokens = sanity.cut_left(46)
+        canvas.label(word, "sanity", 13)
         for at, token in enumerate(tokens.columns(c.SANITY)):
             fill = svg.BLUE if at < state.sanity[player] else WHITE
             canvas.circle(token.centre, 6, fill, stroke=svg.BLUE)
     cards = f"{state.hand_size(player)} of {state.hand_limit(player)} cards"
-    canvas.label(size, cards, 11, align="end")
+    canvas.label(size, cards, 13, align="end")
     ability, rest = rest.cut_top(38 if box.width < 400 else 28, 3)
     with canvas.group(f"{text.SIDES[not insane]}: {role.words[not insane]}"):
-        canvas.label(ability, role.words[insane], 10.5, MUTED)
+        canvas.label(ability, role.words[insane], 12.5, MUTED)
     _hand(canvas, state, seat, player, rest)
 
 
 def _hand(canvas: Canvas, state: ReignState, seat: int, player: int, box: Box) -> None:
     cards = text.hand(state, seat, player)
-    clues, rest = box.cut_top(32, 5)
-    for town, spot in enumerate(clues.columns(c.TOWNS, 4 if box.width < 250 else 8)):
+    narrow = box.width < 280
+    clues, rest = box.cut_top(37 if narrow else 32, 5)
+    spots = clues.columns(c.TOWNS, 6)
+    if narrow:
+        spots = [spot for row in clues.rows(2, 3) for spot in row.columns(2, 4)]
+    for town, spot in enumerate(spots):
         held, colour = cards.clues[town], TOWN_COLOURS[town]
-        with canvas.clickable(spot, *_clue_actions(state, player, town)):
-            canvas.rect(spot, colour if held else WHITE, 3, stroke=colour if held else LINE)
-            number, name = spot.inset(1).cut_top(17)
-            ink = WHITE if held else MUTED
-            amount = (f"{held}+" if held else "?") if cards.unseen > cards.unseen_relics else held
-            canvas.label(number, str(amount), 14, ink, bold=held > 0, align="middle")
-            canvas.label(name, state.content.board.town_names[town], 10, ink, align="middle")
+        canvas.clickable(spot, *_clue_actions(state, player, town))
+        canvas.rect(spot, colour if held else WHITE, 3, stroke=colour if held else LINE)
+        number, name = spot.inset(1).cut_left(24) if narrow else spot.inset(1).cut_top(16)
+        ink = WHITE if held else MUTED
+        amount = (f"{held}+" if held else "?") if cards.unseen > cards.unseen_relics else held
+        canvas.label(number, str(amount), 13, ink, bold=held > 0, align="middle")
+        canvas.label(name, state.content.board.town_names[town], 11.5, ink, align="middle")
     if cards.unseen:
         unseen, rest = rest.cut_top(15, 4)
-        canvas.chip(unseen, text.unseen_words(cards), MUTED, 10)
+        canvas.chip(unseen, text.unseen_words(cards), MUTED, 11.5)
     _relics(canvas, state, members(cards.relics), rest)
 
 
@@ -234,10 +245,11 @@ def _relics(canvas: Canvas, state: ReignState, relics: list[int], box: Box) -> N
     for index, spot in zip(relics, spots, strict=False):
         relic, card = state.content.relics[index], choices.CARD + c.FIRST_RELIC + index
         words = f"{relic.name}: {relic.words()}"
-        with canvas.group(words), canvas.clickable(spot, choices.PLAY + index, card):
+        with canvas.group(words):
+            canvas.clickable(spot, choices.PLAY + index, card)
             canvas.rect(spot, TINTS[svg.CHOICE], 3, stroke=LINE)
             room = spot._replace(x=spot.x + 3, width=spot.width - 6)
-            canvas.label(room, relic.name if brief else words, 10.5)
+            canvas.label(room, relic.name if brief else words, 12.5)
 
 
 # The side panels
@@ -247,9 +259,9 @@ def _draft(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
     cards = canvas.panel(box, "Investigators on offer").inset(2).rows(2, 10)
     for index, card in zip(members(state.offered), cards, strict=True):
         role = state.content.roles[index]
-        with canvas.clickable(card, choices.ROLE + index):
-            sides = [f"{side}: {words}" for side, words in zip(text.SIDES, role.words, strict=True)]
-            canvas.label(canvas.panel(card, role.name, svg.PAPER), "\n".join(sides), 11, top=True)
+        canvas.clickable(card, choices.ROLE + index)
+        sides = [f"{side}: {words}" for side, words in zip(text.SIDES, role.words, strict=True)]
+        canvas.label(canvas.panel(card, role.name, svg.PAPER), "\n".join(sides), 13, top=True)
 
 
 def _old_ones(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
@@ -259,22 +271,20 @@ def _old_ones(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
     for at, row in enumerate(body.rows(c.RITUALS - 1, 2)):
         if at >= len(revealed):
             canvas.rect(row, "none", 3, stroke=LINE, stroke_dasharray="4 3")
-            rate = f"face down; then {state.content.rate[at + 1]} summoning cards a turn"
-            canvas.label(row, rate, 10.5, MUTED, align="middle")
+            rate = f"ritual {at + 1}: then summon {state.content.rate[at + 1]} a turn"
+            canvas.label(row, rate, 12.5, MUTED, align="middle")
             continue
         index = revealed[at]
         old_one = state.content.old_ones[index]
         lasts = old_one.lasting != c.NONE and not has(state.cancelled, index)
-        with canvas.clickable(row, choices.OLD_ONE + index):
-            canvas.rect(
-                row, TINTS[svg.RED if lasts else MUTED], 3, stroke=svg.RED if lasts else None
-            )
-            name, words = row.inset(1).cut_left(88, 4)
-            canvas.label(name, old_one.name, 10.5, bold=True, align="middle")
-            canvas.label(words, text.old_one_words(state, index), 10.5, INK if lasts else MUTED)
+        canvas.clickable(row, choices.OLD_ONE + index)
+        canvas.rect(row, TINTS[svg.RED if lasts else MUTED], 3, stroke=svg.RED if lasts else None)
+        name, words = row.inset(1).cut_left(88, 4)
+        canvas.label(name, old_one.name, 12.5, bold=True, align="middle")
+        canvas.label(words, text.old_one_words(state, index), 12.5, INK if lasts else MUTED)
     awake = has(state.revealed, c.CTHULHU)
     doom = "Cthulhu has woken" if awake else f"Ritual {c.RITUALS} would wake Cthulhu"
-    canvas.chip(last, doom, svg.RED if awake else MUTED, 10.5)
+    canvas.chip(last, doom, svg.RED if awake else MUTED, 12.5)
 
 
 def _supplies(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
@@ -290,10 +300,10 @@ def _supplies(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
         canvas.rect(spot, svg.PAPER, 3)
         top, bottom = spot.inset(1).cut_top(23)
         canvas.label(top, str(number), 17, bold=True, align="middle")
-        canvas.label(bottom, name, 9.5, align="middle")
+        canvas.label(bottom, name, 11, align="middle")
     notices = "\n".join(text.notices(state))
     colour = INK if notices else MUTED
-    canvas.label(rest, notices or "No relic's effect is in force.", 11, colour, top=True)
+    canvas.label(rest, notices or "No relic's effect is in force.", 13, colour, top=True)
 
 
 def _player_deck(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
@@ -304,15 +314,15 @@ def _player_deck(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None
         placed = question.placed if isinstance(question, ReorderDeck) else c.BOOK_CARDS
         for at, spot in enumerate(cards.columns(c.BOOK_CARDS, 5)[: len(state.top)]):
             actions = [choices.CARD + seen[at]] if seen and at >= placed else []
-            with canvas.clickable(spot, *actions):
-                name = state.content.card_name(seen[at]) if seen else "read by another"
-                canvas.rect(spot, svg.PAPER, 3, stroke=MUTED)
-                canvas.label(spot.inset(2), f"{at + 1}. {name}", 10, align="middle")
+            canvas.clickable(spot, *actions)
+            name = state.content.card_name(seen[at]) if seen else "read by another"
+            canvas.rect(spot, svg.PAPER, 3, stroke=MUTED)
+            canvas.label(spot.inset(2), f"{at + 1}. {name}", 11.5, align="middle")
     gone = listed(state.content.relics[index].name for index in members(state.relics_gone))
-    canvas.label(body, f"{text.piles(state)}\nRelics gone: {gone}.", 11.5, top=True)
+    canvas.label(body, f"{text.piles(state)}\nRelics gone: {gone}.", 13.5, top=True)
 
 
 def _summoning(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
     left = f", {state.to_summon} to come" * (state.phase == SUMMONING)
     body = canvas.panel(box, f"Summoning deck: {state.rate()} cards a turn{left}")
-    canvas.label(body, "\n".join(text.layers(state)), 11.5, top=True)
+    canvas.label(body, "\n".join(text.layers(state)), 13.5, top=True)

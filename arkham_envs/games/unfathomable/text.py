@@ -210,6 +210,12 @@ def holding_names(state: ShipState, player: int) -> list[str]:
     return names + [f"{state.name(ally)} (kept ally)" for ally in kept]
 
 
+def holding_kind(holding: int) -> str:
+    if holding == c.SHEET:
+        return "character"
+    return "item" if holding < c.FIRST_FEAT else "feat" if holding < c.FIRST_KEPT else "kept card"
+
+
 def seen_hand(state: ShipState, seat: int, player: int) -> list[int]:
     if seat in (EVERYONE, player):
         return list(state.hands[player].cards)
@@ -334,7 +340,7 @@ def _check(state: ShipState, seat: int, event: records.Pending) -> list[str]:
 
 def check_words(record: records.CheckRecord) -> str:
     return (
-        f"Turn {record.turn}, {record.target} in {kind_names(record.kinds)}: "
+        f"Turn {record.turn}, check of {record.target} in {kind_names(record.kinds)}: "
         f"{records.RESULT_NAMES[record.result]} with {record.total}. "
         f"Added: {_adders(record.added)}. Cards: {skill_names(record.cards)}."
     )
