@@ -30,7 +30,7 @@ def add_parser(subparsers: Subparsers) -> None:
     add(
         "--team",
         metavar="SPEC[,SPEC...]",
-        help=f"{HUMAN} or an agent for each seat; the last fills any left (default {','.join(TEAM)})",
+        help=f"{HUMAN} or an agent a seat; the last fills any left (default {','.join(TEAM)})",
     )
     add("--hint", default="search", metavar="SPEC", help="the agent to ask (default %(default)s)")
     add(

@@ -36,6 +36,6 @@ class Folder:
 
 
 def is_game_of(replay: Replay, game: Game, team: Sequence[str], seed: int | None) -> bool:
-    """Whether `replay` began with this game, options, content and team, and seed if one is given."""
+    """Whether `replay` began with this game, options, content and team, and any seed given."""
     start = Replay(replay.game, replay.team, replay.seed)
     return seed in (None, replay.seed) and start == Replay(game, team, replay.seed)
