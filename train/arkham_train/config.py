@@ -38,6 +38,7 @@ class Config:
 
     algo: str = setting("mappo", "`mappo`, `ppo`, `sb3` or `imitation`.", choices=ALGORITHMS)
     start: str = setting("", "A run's folder, a checkpoint or `pretrained` to start from.")
+    sharpen: float = setting(1.0, "Multiplies the logits of `start`.", low=0.01, high=100)
     seed: int = setting(0, "Seeds the network and the training games.", high=2**63 - 1)
     minutes: float = setting(10.0, "Training time over the whole run; 0 is no limit.")
     steps: int = setting(0, "Decisions over the whole run; 0 is no limit.", high=2**63 - 1)

@@ -45,10 +45,14 @@ class PPO:
     def act(self, views: Views, masks: Flags, memory: Floats) -> Choice:
         logits, values, after = self.model(self._tensor(views), self._tensor(memory))
         chances = mask_logits(logits, self._tensor(masks)).softmax(1)
-        # One random number a row; `multinomial` draws one for every action.
-        totals = chances.cumsum(1)
-        draws = (1 - torch.rand_like(values)) * totals[:, -1]
-        actions = torch.searchsorted(totals, draws[:, None])
+        if self.config.algo == "imitation":
+            # As it will play. A pupil that draws its moves loses before it has seen the late game.
+            actions = chances.argmax(1, keepdim=True)
+        else:
+            # One random number a row; `multinomial` draws one for every action.
+            totals = chances.cumsum(1)
+            draws = (1 - torch.rand_like(values)) * totals[:, -1]
+            actions = torch.searchsorted(totals, draws[:, None])
         found = (actions[:, 0], chances.gather(1, actions)[:, 0].log(), values, after)
         return Choice(*(tensor.cpu().numpy() for tensor in found))
 

@@ -11,7 +11,7 @@ from arkham_train.actor_critic import ActorCritic
 from arkham_train.folder import RunFolder
 
 
-def start_from(spec: str, game: Game, model: ActorCritic) -> None:
+def start_from(spec: str, game: Game, model: ActorCritic, sharpen: float = 1.0) -> None:
     """Copy a network's policy. A run's folder also gives its critic, if that has the same size."""
     agent = load(spec, game)
     if not isinstance(agent, NeuralAgent):
@@ -30,3 +30,5 @@ def start_from(spec: str, game: Game, model: ActorCritic) -> None:
     weights |= {f"policy.{name}": weight for name, weight in agent.network.weights.items()}
     for name, weight in weights.items():
         own[name].copy_(torch.from_numpy(weight))
+    for weight in model.policy.head[-1].state_dict().values():
+        weight.mul_(sharpen)

@@ -57,7 +57,7 @@ def train(config: Config, out: str | Path, *, resume: bool = False, bar: bool = 
                 follow(learner, ranks)
                 return Outcome(folder, steps, seconds, False, {})
             if config.start and not resume:
-                start_from(config.start, game, learner.model)
+                start_from(config.start, game, learner.model, config.sharpen)
             with folder.claim(resume):
                 if resume:
                     folder.restore(game, config, learner)
