@@ -13,6 +13,7 @@ from arkham_envs import ArkhamError
 from arkham_train import load_config, train
 from arkham_train.folder import RunFolder
 from arkham_train.learner import torch_threads
+from arkham_train.losses import lesson_chances
 from arkham_train.policy import Threads, mask_logits
 from arkham_train.ppo import PPO
 
@@ -79,6 +80,19 @@ def test_a_network_comes_to_agree_with_its_teacher(settings):
     assert updates[-1]["agreement"] > 0.9
 
 
+def test_skipping_easy_decisions_leaves_the_agreement_unbiased():
+    with learner(algo="imitation", envs=64, minibatch=128, learning_rate=0.02) as student:
+        for _ in range(3):
+            student.iterate(0)
+        logged = student.iterate(1).update["agreement"]  # at the end, nothing is learnt
+        rollout = student.games.rollout
+    complete, columns = rollout.advantages()[0], rollout.columns
+    agreed = (columns["actions"] == columns["advice"])[complete]
+    chances = lesson_chances(columns)[complete]
+    assert logged == pytest.approx(agreed.mean(), abs=0.03)
+    assert np.average(agreed, weights=chances) < agreed.mean() - 0.06
+
+
 def test_a_teacher_keeps_to_one_seat_and_gets_its_events_and_results():
     Last.made.clear()
     with learner(algo="imitation", teacher=f"{__name__}:Last", envs=2, rollout=400) as student:
@@ -113,6 +127,11 @@ def test_ppo_starts_from_an_imitations_policy_and_critic(tmp_path):
     first, following = (RunFolder(tmp_path / name).weights() for name in ("first", "next"))
     assert "critic.0.weight" in first and not following["secrets.weight"].any()
     assert all(np.array_equal(weight, following[name]) for name, weight in first.items())
+    run(tmp_path / "sharp", start=str(tmp_path / "first"), learning_rate=0, sharpen=2)
+    sharp = RunFolder(tmp_path / "sharp").weights()
+    changed = {name for name in first if not np.array_equal(first[name], sharp[name])}
+    assert changed == {"policy.head.0.weight", "policy.head.0.bias"}
+    assert all(np.array_equal(2 * first[name], sharp[name]) for name in changed)
     with pytest.raises(ArkhamError, match=r"set hidden = \[16\]"):
         run(tmp_path / "wider", start=str(tmp_path / "first"), hidden=[32])
     assert not (tmp_path / "wider").exists()

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from arkham_train.config import Config
 from arkham_train.policy import mask_logits
+from arkham_train.rollout import Floats
 
 
 def total_loss(
@@ -16,8 +18,8 @@ def total_loss(
     logits = mask_logits(logits, batch["masks"])
     log_probs = logits.log_softmax(1)
     figures = {
-        "entropy": -(logits.softmax(1) * log_probs).sum(1).mean(),
-        "value_loss": (values - batch["returns"]).square().mean(),
+        "entropy": -_mean((logits.softmax(1) * log_probs).sum(1), batch),
+        "value_loss": _mean((values - batch["returns"]).square(), batch),
     }
     loss = config.value_weight * figures["value_loss"]
     if "advice" in batch:
@@ -28,6 +30,15 @@ def total_loss(
         figures |= _clipped(log_probs, batch, config.clip)
         loss = loss + figures["policy_loss"] - config.entropy_weight * figures["entropy"]
     return loss, figures
+
+
+def lesson_chances(columns: Mapping[str, np.ndarray]) -> Floats:
+    """The chance that imitation learns from each decision, which it then weights by the inverse.
+
+    Where the pupil is sure and right, the gradient is too small to be worth computing each time.
+    """
+    doubt = np.clip(2 * (1 - np.exp(columns["log_probs"])), 0.1, 1)
+    return np.where(columns["actions"] == columns["advice"], doubt, 1).astype(np.float32)
 
 
 def _clipped(log_probs: Tensor, batch: Mapping[str, Tensor], clip: float) -> dict[str, Tensor]:
@@ -47,6 +58,11 @@ def _imitation(log_probs: Tensor, batch: Mapping[str, Tensor]) -> dict[str, Tens
     offered = batch["masks"].gather(1, advice)  # the curriculum may be holding it back
     advised = log_probs.gather(1, advice)
     return {
-        "imitation_loss": -(advised * offered).mean(),
-        "agreement": (advised == log_probs.amax(1, keepdim=True)).float().mean(),
+        "imitation_loss": -_mean((advised * offered)[:, 0], batch),
+        "agreement": _mean((advised[:, 0] == log_probs.amax(1)).float(), batch),
     }
+
+
+def _mean(values: Tensor, batch: Mapping[str, Tensor]) -> Tensor:
+    weights = batch.get("weights")
+    return values.mean() if weights is None else values @ weights / weights.sum()

@@ -14,7 +14,7 @@ from arkham_train.actor_critic import ActorCritic
 from arkham_train.batches import Views
 from arkham_train.config import Config
 from arkham_train.learner import Report, find_device, wants_bfloat16
-from arkham_train.losses import total_loss
+from arkham_train.losses import lesson_chances, total_loss
 from arkham_train.policy import Threads, mask_logits
 from arkham_train.ranks import ALONE, Ranks
 from arkham_train.rollout import Flags, Floats, Indices
@@ -69,8 +69,13 @@ class PPO:
         if len(complete):
             advantages[complete] = (gains - gains.mean()) / (gains.std() + 1e-8)
         columns = rollout.columns | {"advantages": advantages, "returns": returns}
+        chosen = complete
+        if self.config.algo == "imitation" and not self.config.memory:
+            chances = lesson_chances(columns)
+            chosen = complete[torch.rand(len(complete)).numpy() < chances[complete]]
+            columns["weights"] = 1 / chances
         logged = []
-        for part in self._minibatches(complete):
+        for part in self._minibatches(chosen):
             self.optimizer.zero_grad()
             if rollout.closed[part].any():
                 batch = {name: self._tensor(cells[part.ravel()]) for name, cells in columns.items()}
