@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 EVERYONE: Final = -1
 MOST_STEPS: Final = 100_000  # between two decisions; real games need a few hundred
+MOST_DECISIONS: Final = 100_000  # in a game; real ones need a few thousand at most
 
 
 @final
@@ -168,10 +169,12 @@ class State:
     def advance(self) -> None:
         """Run steps until one asks a question or ends the game."""
         steps: i64 = 0
+        if self.decisions >= MOST_DECISIONS:
+            self._stop(f"the game has not ended after {MOST_DECISIONS} decisions")
         while self.question is None and not self.over:
             steps += 1
             if steps > MOST_STEPS:
-                raise ContentError(f"effects ran for {MOST_STEPS} steps without a decision")
+                self._stop(f"effects ran for {MOST_STEPS} steps without a decision")
             assert self.depth, "the rules left nothing to do"
             self.depth -= 1
             self.stack[self.depth].run(self)
@@ -193,6 +196,13 @@ class State:
     def tell(self, text: str, seats: i64 = EVERYONE) -> None:
         """Log what a set of seats sees. Check `logging` first, to spare building the text."""
         self.log.append(Event(text, seats))
+
+    def _stop(self, cause: str) -> None:
+        """End a game that loops, so that no half-resolved state is left to play on."""
+        self.finish("effects_looped", 0, True)
+        self.question = None
+        self.depth = self.legal.size = 0
+        raise ContentError(f"{cause}; the content pack's effects loop")
 
     def _log_choice(self, question: Question[Any], action: i64) -> None:
         chooser: i64 = 1 << self.seat

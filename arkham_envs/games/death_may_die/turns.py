@@ -90,6 +90,7 @@ class Turn(Step[DeathState]):
     def run(self, state: DeathState) -> None:
         if state.turn:
             state.active = state.clockwise(state.active, 1)
+        assert state.alive, "nobody is left to take a turn"
         while not state.lives(state.active):
             state.active = state.clockwise(state.active, 1)
         state.turn += 1
