@@ -2,12 +2,14 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 COMMANDS = (
     "games",
+    "content",
     "play",
     "watch",
     "evaluate",
@@ -24,6 +26,8 @@ INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
     # The engine is imported only below here, so that an early Ctrl-C is caught too.
     try:
         return _run(argv)
@@ -61,13 +65,20 @@ def _run(argv: Sequence[str] | None) -> int:
         # The reader, such as `head`, has left. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (ArkhamError, OSError) as error:
+    except (ArkhamError, OSError, MemoryError) as error:
         print(f"arkham: error: {_message(error)}", file=sys.stderr)
+        return 1
+    except RuntimeError as error:
+        if "home directory" not in str(error):  # pathlib has no class for this
+            raise
+        print("arkham: error: a path starts with ~NAME, and there is no such user", file=sys.stderr)
         return 1
     return status or 0
 
 
 def _message(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "there is not enough memory; ask for fewer games, workers or environments"
     if isinstance(error, OSError) and error.strerror:
         path = error.filename2 or error.filename
         return f"{path}: {error.strerror}" if path else error.strerror

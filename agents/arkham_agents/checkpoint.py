@@ -14,7 +14,7 @@ import safetensors.numpy
 
 from arkham_agents.network import Design, Floats, Network
 from arkham_envs import FormatError, Game
-from arkham_envs.core.files import write_atomically
+from arkham_envs.core.files import parse_json, user_path, write_atomically
 from arkham_envs.core.stamp import SAME_SHAPE, check_format, check_game, stamp
 
 __all__ = [
@@ -46,7 +46,7 @@ def save_network(path: Path, network: Network, game: Game, training: Mapping[str
 
 def load_network(path: str | os.PathLike[str], game: Game) -> Network:
     """The network in a checkpoint file or a run folder, for any options of its game."""
-    file = Path(path).expanduser().absolute()
+    file = user_path(path).absolute()
     if file.is_dir():
         file /= FILE_NAME
     if not file.is_file():
@@ -79,7 +79,7 @@ def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Floats],
         raise FormatError(f"{path}: there is no such {kind}")
     try:
         with safetensors.safe_open(path, "np") as file:
-            header = json.loads((file.metadata() or {}).get(HEADER_KEY, "null"))
+            header = parse_json((file.metadata() or {}).get(HEADER_KEY, "null"))
             check_format(header, kind, newest)
             names = file.keys()
             for name in names:
@@ -89,7 +89,7 @@ def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Floats],
             return {name: file.get_tensor(name).copy() for name in names}, header
     except (FormatError, OSError) as error:
         raise FormatError(f"{path}: {error}") from None
-    except (safetensors.SafetensorError, ValueError, RecursionError) as error:
+    except (safetensors.SafetensorError, ValueError) as error:
         raise FormatError(
             f"{path}: the {kind} is cut short, damaged or not a safetensors file ({error})"
         ) from None

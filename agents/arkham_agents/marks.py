@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from statistics import NormalDist
 from typing import Any, get_type_hints
 
@@ -12,7 +11,7 @@ import arkham_envs
 from arkham_agents.replay import Replay
 from arkham_agents.saved import check_types, read_saved, to_lines
 from arkham_envs import FormatError
-from arkham_envs.core.files import write_atomically
+from arkham_envs.core.files import user_path, write_atomically
 from arkham_envs.core.stamp import stamp
 
 KIND = "review"
@@ -79,7 +78,7 @@ class Review:
         return to_lines(head, marks=[asdict(mark) for mark in self.marks])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(Path(path).expanduser(), self.to_json())
+        write_atomically(user_path(path), self.to_json())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], replay: Replay) -> Review:

@@ -13,7 +13,7 @@ import arkham_envs
 from arkham_agents.saved import check_types, read_saved, to_lines
 from arkham_envs import ArkhamError, FormatError, Game, IllegalActionError, OptionError, State
 from arkham_envs.core.content import Pack, load_pack
-from arkham_envs.core.files import digest, write_atomically
+from arkham_envs.core.files import digest, user_path, write_atomically
 from arkham_envs.core.options import settle
 from arkham_envs.core.seeds import check_seed
 from arkham_envs.core.stamp import SAME_GAME, check_game, stamp
@@ -123,7 +123,7 @@ class Replay:
         text = self.to_json()
         if len(text) > MOST_BYTES:
             raise FormatError(f"{path}: the replay is over the limit of {MOST_BYTES:,} bytes")
-        write_atomically(Path(path).expanduser(), text)
+        write_atomically(user_path(path), text)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], game: Game | None = None) -> Replay:
@@ -150,22 +150,16 @@ class Replay:
 
 def replay_files(path: str | os.PathLike[str]) -> list[Path]:
     """A file itself, or a folder's replays in the order of their names."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     if not path.is_dir():
         return [path]
     # Hidden files are editors' and file systems' own.
     return sorted(p for p in path.iterdir() if p.name.endswith(SUFFIX) and p.name[0] != ".")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=4)  # a game is saved after each move
 def _own_rows(pack: Pack) -> dict[str, dict[str, Any]]:
-    """The rows that a user's pack replaced or added."""
-    own: dict[str, dict[str, Any]] = {}
-    for section, rows in pack.sections.items():
-        for id, row in rows.items():
-            if row != pack.built_in[section].get(id):  # a row names its file too
-                own.setdefault(section, {})[id] = row[1]
-    return own
+    return pack.changes()
 
 
 @lru_cache(maxsize=4)  # a folder's replays share one game

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from statistics import fmean
 from typing import Any, TypedDict
 
 import arkham_envs
 from arkham_agents.partners import POOL_NAMES, pool
-from arkham_agents.saved import check_types, read_saved, to_lines
+from arkham_agents.saved import check_types, is_count, read_saved, to_lines
 from arkham_envs import FormatError, Game
-from arkham_envs.core.files import write_atomically
+from arkham_envs.core.files import user_path, write_atomically
 from arkham_envs.core.stamp import stamp
 
 KIND = "evaluation"
@@ -157,7 +157,7 @@ class Result:
         return to_lines(head, rows=self.rows)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(Path(path).expanduser(), self.to_json())
+        write_atomically(user_path(path), self.to_json())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Result:
@@ -175,7 +175,7 @@ class Result:
 
 def _check(saved: dict[str, Any]) -> None:
     check_types(saved, _HEADER | {"team": list, "seed": int, "games": int, "rows": list})
-    if not _is_table(saved.get("pools", {}), str):
+    if not _is_table(saved.get("pools", {}), lambda hash: type(hash) is str):
         raise FormatError("'pools' is damaged")
     team, rows = saved["team"], saved["rows"]
     if not team or not all(isinstance(name, str) for name in team):
@@ -194,20 +194,23 @@ def _is_row(row: object, seats: int) -> bool:
             "outcome": str(),
             "returns": list(returns),
             "progress": float(progress) | int(progress),
-            "decisions": int(),
-            "details": dict(),
+            "decisions": decisions,
+            "details": dict(details),
             **rest,
         }:
-            counts = rest.get("counts", [{}] * seats)
+            counts, roles = rest.get("counts", [{}] * seats), details.get("roles", [])
             return (
                 isinstance(counts, list)
                 and len(returns) == len(counts) == seats
                 and all(r in (0, 1) for r in returns)
-                and all(_is_table(seat, int) for seat in counts)
+                and all(_is_table(seat, is_count) for seat in counts)
+                and is_count(decisions)
+                and isinstance(roles, list)
+                and all(isinstance(role, str) for role in roles)
                 and 0 <= progress <= 1
             )
     return False
 
 
-def _is_table(value: object, kind: type) -> bool:
-    return isinstance(value, dict) and all(type(one) is kind for one in value.values())
+def _is_table(value: object, fits: Callable[[object], bool]) -> bool:
+    return isinstance(value, dict) and all(map(fits, value.values()))

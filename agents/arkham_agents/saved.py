@@ -3,11 +3,10 @@
 import json
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from arkham_envs import FormatError
-from arkham_envs.core.files import read_text
+from arkham_envs.core.files import parse_json, read_text, user_path
 from arkham_envs.core.stamp import check_format
 
 
@@ -24,13 +23,9 @@ def read_saved(
     path: str | os.PathLike[str], kind: str, newest: int, most_bytes: int
 ) -> dict[str, Any]:
     """A JSON file of this kind, in a version that can be read. Errors name the file."""
-    text = read_text(Path(path).expanduser(), most_bytes)
+    text = read_text(user_path(path), most_bytes)
     try:
-        saved = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise FormatError(f"{path}: not valid JSON: {error}") from None
-    try:
-        return check_format(saved, kind, newest)
+        return check_format(parse_json(text), kind, newest)
     except FormatError as error:
         raise FormatError(f"{path}: {error}") from None
 
@@ -39,6 +34,11 @@ def check_types(saved: Mapping[str, Any], types: Mapping[str, type]) -> None:
     for key, kind in types.items():
         if type(saved.get(key)) is not kind:
             raise FormatError(f"{key!r} is missing or damaged")
+
+
+def is_count(value: object) -> bool:
+    """Whether it is a whole number that is safe to add up and to divide."""
+    return type(value) is int and abs(value) < 1 << 63
 
 
 def _tight(value: object) -> str:

@@ -1,6 +1,7 @@
 """Content packs: folders of TOML files whose tables are rows, written `[section.id]`."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
@@ -8,13 +9,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from arkham_envs.core.errors import ContentError, FormatError, suggest
-from arkham_envs.core.files import digest, read_toml
+from arkham_envs.core.files import MOST_TOML_BYTES, digest, read_toml, user_path
 from arkham_envs.core.row import Row
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
 MOST_FILES = 200
+MOST_BYTES = 4 * MOST_TOML_BYTES  # of all files together
 PROVENANCES = ("printed", "published", "reconstructed")  # from the strongest to the weakest
 
 # For each section and id: the file that gave the row, and its values.
@@ -70,6 +72,16 @@ class Pack:
             for section, rows in self.sections.items()
         }
 
+    def changes(self) -> dict[str, dict[str, dict[str, Any]]]:
+        """By section and id, the values of the rows that are new or differ from the built-in."""
+        changed: dict[str, dict[str, dict[str, Any]]] = {}
+        for section, rows in self.sections.items():
+            for id, (_, values) in rows.items():
+                _, old = self.built_in[section].get(id, ("", None))
+                if values is not old and digest(values) != digest(old):
+                    changed.setdefault(section, {})[id] = values
+        return changed
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Pack, (self.sections, self.built_in)
 
@@ -81,53 +93,95 @@ def load_pack(built_in: Path, user: str | os.PathLike[str] | None = None) -> Pac
     if not isinstance(user, str | os.PathLike):
         raise ContentError(f"content must be the path of a folder, not {user!r}")
     merged = {section: dict(rows) for section, rows in base.items()}
-    for section, rows in _read_folder(Path(user).expanduser(), base).items():
+    for section, rows in read_folder(user_path(user), base).items():
         merged[section].update(rows)
     return Pack(merged, base)
 
 
 @cache
 def _built_in(folder: Path) -> Sections:
-    return _read_folder(folder, None)
+    return read_folder(folder)
 
 
-def _read_folder(folder: Path, known: Mapping[str, object] | None) -> Sections:
+def pack_files(folder: Path) -> list[Path]:
+    """A folder's TOML files, in the order in which they are read."""
     if not folder.is_dir():
-        raise ContentError(f"{folder}: there is no such folder")
+        cause = "a pack is a folder, not a file" if folder.exists() else "there is no such folder"
+        raise ContentError(f"{folder}: {cause}")
     # Hidden files are editors' and file systems' own, such as macOS's "._cards.toml".
-    files = [p for p in folder.iterdir() if p.suffix.lower() == ".toml" and p.name[0] != "."]
+    shown = sorted((p for p in folder.iterdir() if p.name[0] != "."), key=lambda path: path.name)
+    for path in shown:
+        if path.name.lower().endswith(".toml.txt"):  # as Notepad saves it
+            raise ContentError(f"{path}: take .txt off the file's name, or it cannot be read")
+    return [path for path in shown if path.suffix.lower() == ".toml"]
+
+
+def read_folder(folder: Path, known: Mapping[str, object] | None = None) -> Sections:
+    """The rows in a folder. With `known`, any other section is refused."""
+    files = pack_files(folder)
     if not 1 <= len(files) <= MOST_FILES:
         raise ContentError(f"{folder}: a pack is 1 to {MOST_FILES} .toml files, not {len(files)}")
+    for path in files:
+        if not path.is_file():
+            raise ContentError(f"{path}: this is not an ordinary file")
+    if sum(path.stat().st_size for path in files) > MOST_BYTES:
+        raise ContentError(f"{folder}: the pack is larger than the limit of {MOST_BYTES:,} bytes")
     sections: Sections = {}
-    for path in sorted(files, key=lambda path: path.name):
-        for section, id, values in _read_file(path):
+    for path in files:
+        for section, table in _read_file(path):
             if known is not None and section not in known:
-                raise ContentError(f"{path}: no section {section!r}; {suggest(section, known)}")
+                raise ContentError(f"{path}: no section {section!r:.80}; {suggest(section, known)}")
             rows = sections.setdefault(section, {})
-            if id in rows:
-                raise ContentError(f"{path}: [{section}.{id}] also stands in {rows[id][0]}")
-            rows[id] = (str(path), values)
+            for id, values in table.items():
+                if (id := _fold(id)) in rows:
+                    raise ContentError(f"{path}: [{section}.{id}] also stands in {rows[id][0]}")
+                rows[id] = (str(path), _tidy(values, f"{path}: [{section}.{id}]"))
     return sections
 
 
-def _read_file(path: Path) -> list[tuple[str, str, dict[str, Any]]]:
+def _read_file(path: Path) -> list[tuple[str, dict[str, dict[str, Any]]]]:
     try:
         tables = read_toml(path)
     except FormatError as error:
         raise ContentError(str(error)) from None
-    rows = []
+    sections = []
     for name, table in tables.items():
-        section = name.casefold()
+        section = _fold(name)
         if section == "format":
             if type(table) is not int or not 1 <= table <= FORMAT_VERSION:
                 raise ContentError(
-                    f"{path}: format is {table!r}, and this release reads up to {FORMAT_VERSION}"
+                    f"{path}: format is {table!r:.80}, "
+                    f"and this release reads up to {FORMAT_VERSION}"
                 )
-        elif isinstance(table, dict) and all(isinstance(row, dict) for row in table.values()):
-            rows += [(section, id.strip().casefold(), row) for id, row in table.items()]
+        elif not isinstance(table, dict):
+            raise ContentError(
+                f"{path}: the key {name!r:.80} stands before the first row, where only 'format' may"
+            )
+        elif all(isinstance(row, dict) for row in table.values()):
+            sections.append((section, table))
         else:
             raise ContentError(f"{path}: {name!r} must hold rows, each headed [{name}.some_id]")
-    return rows
+    return sections
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip().casefold())
+
+
+def _tidy(value: Any, where: str) -> Any:
+    """With one spelling of each key and accent, so that the hash does not tell them apart."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).replace("\N{NO-BREAK SPACE}", " ").strip()
+    if isinstance(value, list):
+        return [_tidy(item, where) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = {}
+    for key, item in value.items():
+        if _fold(key) in table:
+            raise ContentError(f"{where}: the key {key!r} stands twice, in different letter cases")
+        table[_fold(key)] = _tidy(item, where)
+    return table
 
 
 def _provenance(row: Row) -> str:

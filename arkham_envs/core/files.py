@@ -4,59 +4,143 @@ import codecs
 import hashlib
 import json
 import os
+import re
 import secrets
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from arkham_envs.core.errors import FormatError
 
 MOST_TOML_BYTES = 1 << 20
+MOST_TOML_DEPTH = 40
+MOST_JSON_DEPTH = 200
+DRAFTS = f".*.{'[0-9a-f]' * 8}.tmp"  # the glob of what a killed `write_atomically` leaves
+# The parser's time and memory grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)"""
+    f"{{{MOST_TOML_DEPTH}}}"
+)
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. Unlike in `Path.expanduser`, `~box` need not name a user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_text(path: Path, most_bytes: int) -> str:
     """A file in UTF-8 or UTF-16, with or without a byte-order mark or Windows line ends."""
     try:
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            large = os.fstat(file.fileno()).st_size > most_bytes
+            data = b"" if large else file.read(most_bytes + 1)  # a pipe has no size
     except OSError as error:
         raise FormatError(f"{path}: {error.strerror or error}") from None
-    if len(data) > most_bytes:
+    if large or len(data) > most_bytes:
         raise FormatError(f"{path}: the file is larger than the limit of {most_bytes:,} bytes")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        text = data.decode("utf-16" if wide else "utf-8")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FormatError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise FormatError(f"{path}: the file is not UTF-8 text; save it as UTF-8")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, MOST_TOML_BYTES)
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
+    except FormatError as error:
+        raise FormatError(f"{path}: {error}") from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if _LONG_KEY.search(text):
+        raise _too_deep(MOST_TOML_DEPTH)
+    try:
+        values = tomllib.loads(text)
     except RecursionError:
-        raise FormatError(f"{path}: its values are nested too deeply") from None
+        raise _too_deep(MOST_TOML_DEPTH) from None
     except ValueError as error:
-        raise FormatError(f"{path}: not valid TOML: {error}") from None
+        raise FormatError(f"not valid TOML: {error}{_toml_hint(text, str(error))}") from None
+    for level in _levels(values, MOST_TOML_DEPTH):
+        if any(type(value) is int and value.bit_length() > 64 for value in level):
+            raise FormatError("it holds a number of more than 64 bits")
+    return values
+
+
+def parse_json(text: str) -> Any:
+    try:
+        value = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=_once_each)
+    except RecursionError:
+        raise _too_deep(MOST_JSON_DEPTH) from None
+    except ValueError as error:
+        raise FormatError(f"not valid JSON: {error}") from None
+    _levels(value, MOST_JSON_DEPTH)
+    return value
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:
     """Replace `path` whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    draft = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(data.encode() if isinstance(data, str) else data)
+            file.write(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:  # a full disk names no file, and other errors name the draft
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def digest(value: object) -> str:
     """A short hash of JSON data, whatever the order of its keys."""
     text = json.dumps(value, sort_keys=True, separators=(",", ":"), default=str)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _levels(value: object, most: int) -> list[list[Any]]:
+    """The values at each depth, of which there may be `most`."""
+    levels = [[value]]
+    while levels[-1]:
+        if len(levels) > most:
+            raise _too_deep(most)
+        inner: list[Any] = []
+        for item in levels[-1]:
+            if type(item) is dict:
+                inner += item.values()
+            elif type(item) is list:
+                inner += item
+        levels.append(inner)
+    return levels
+
+
+def _too_deep(most: int) -> FormatError:
+    return FormatError(f"its values are nested too deeply; the limit is {most} levels")
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        twice = next(key for key, value in pairs if table.pop(key, pairs) is pairs)
+        raise ValueError(f"the key {twice!r:.80} stands twice")
+    return table
+
+
+def _toml_hint(text: str, complaint: str) -> str:
+    """The line that the parser complains of, and what an editor may have done to it."""
+    found = re.search(r"at line (\d+),", complaint)
+    line = text.split("\n")[int(found[1]) - 1].strip(" \t") if found else ""
+    if re.search("[\u2018\u2019\u201c-\u201e]", line):
+        return f": {line!r:.100}; write straight quotes, not curly ones"
+    if "\\" in line:
+        return f": {line!r:.100}; write a Windows path with / or in single quotes"
+    return f": {line!r:.100}" if line else ""

@@ -32,13 +32,16 @@ class Row:
         self._asked: set[str] = set()
         self._children: list[Row] = []
         self._tables: dict[str, Row] = {}
+        if not 0 < len(id) <= MOST_TEXT or not id.isprintable():
+            raise self.error(f"an id must be one line of 1 to {MOST_TEXT} characters")
         if len(self._values) < len(values):
             raise self.error("a key stands twice, in different letter cases")
         if depth > MOST_DEPTH:
             raise self.error(f"tables are nested more than {MOST_DEPTH} deep")
 
     def error(self, cause: str) -> ContentError:
-        return ContentError(f"{self.where}: {cause}")
+        """A misspelt key can cause any error before `finish` finds it, so suspects are named."""
+        return ContentError(f"{self.where}: {cause}{self._typo()}")
 
     def keys(self) -> list[str]:
         return list(self._values)
@@ -51,8 +54,7 @@ class Row:
         if self.has(key):
             return self._values[key]
         if default is None:
-            typos = get_close_matches(key, set(self._values) - self._asked, n=1)
-            raise self.error(f"{key} is missing" + "".join(f"; is {t!r} a typo?" for t in typos))
+            raise self.error(f"{key} is missing")
         return default
 
     def integer(self, key: str, low: int, high: int, default: int | None = None) -> int:
@@ -64,13 +66,17 @@ class Row:
     def flag(self, key: str, default: bool = False) -> bool:
         value = self.value(key, default)
         if not isinstance(value, bool):
-            raise self.error(f"{key} must be true or false, not {value!r}")
+            raise self.error(f"{key} must be true or false, not {value!r:.80}")
         return value
 
     def text(self, key: str, default: str | None = None) -> str:
         value = self.value(key, default)
-        if not isinstance(value, str) or len(value) > MOST_TEXT or not value.isprintable():
-            raise self.error(f"{key} must be one line of at most {MOST_TEXT} characters")
+        if not isinstance(value, str):
+            raise self.error(f"{key} must be text in quotes, not {value!r:.80}")
+        if not (value or default == "") or len(value) > MOST_TEXT:
+            raise self.error(f"{key} must have 1 to {MOST_TEXT} characters, not {len(value)}")
+        if odd := [letter for letter in value if not letter.isprintable()]:
+            raise self.error(f"{key} must be one line of plain text, but holds {odd[0]!r}")
         return value
 
     def choice(self, key: str, names: Sequence[str], default: str | None = None) -> int:
@@ -83,7 +89,7 @@ class Row:
     def index(self, key: str, value: object, names: Sequence[str]) -> int:
         name = str(value).strip().casefold()
         if name not in names:
-            raise self.error(f"{key} cannot be {value!r}; {suggest(name, names)}")
+            raise self.error(f"{key} cannot be {value!r:.80}; {suggest(name, names)}")
         return names.index(name)
 
     def items(self, key: str) -> list[Any]:
@@ -105,21 +111,30 @@ class Row:
 
     def child(self, key: str, value: object) -> "Row":
         if not isinstance(value, dict):
-            raise self.error(f"{key} must hold tables, not {value!r}")
+            raise self.error(f"{key} must hold tables, not {value!r:.80}")
         self._children.append(Row(self.id, f"{self.where}, {key}", value, self._depth + 1))
         return self._children[-1]
 
     def finish(self) -> None:
         for key in self._values:
             if key not in self._asked:
-                raise self.error(f"unknown key {key!r}; {suggest(key, sorted(self._asked))}")
+                hint = suggest(key, sorted(self._asked))
+                raise ContentError(f"{self.where}: unknown key {key!r:.80}; {hint}")
         for child in self._children:
             child.finish()
 
     def _integer(self, key: str, value: object, low: int, high: int) -> int:
         if type(value) is not int or not low <= value <= high:
-            raise self.error(f"{key} must be a whole number from {low} to {high}, not {value!r}")
+            wanted = f"a whole number from {low} to {high}"
+            raise self.error(f"{key} must be {wanted}, not {value!r:.80}")
         return value
+
+    def _typo(self) -> str:
+        unread = [key for key in self._values if key not in self._asked]
+        for wanted in sorted(self._asked - set(self._values)):
+            for typo in get_close_matches(wanted, unread, n=1, cutoff=0.65):
+                return f"; is {typo!r} a typo for {wanted!r}?"
+        return ""
 
 
 class Vocabulary(Generic[S]):
@@ -155,8 +170,10 @@ class Vocabulary(Generic[S]):
         keys = table.keys()
         verbs = [name for name in keys if name in self.verbs]
         if not verbs:
-            word = keys[0] if keys else ""
-            raise table.error(f"unknown effect {word!r}; {suggest(word, self.verbs)}")
+            # The verb need not come first.
+            near = [key for key in keys if get_close_matches(key, self.verbs, cutoff=0.8)]
+            word = (near or keys or [""])[0]
+            raise table.error(f"unknown effect {word!r:.80}; {suggest(word, self.verbs)}")
         if len(verbs) > 1:
             raise table.error(f"{' and '.join(verbs)} each need a table of their own")
         if table.value(verbs[0]) is False:

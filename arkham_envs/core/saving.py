@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import inspect
 import json
+import random
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from arkham_envs.core.errors import FormatError
-from arkham_envs.core.files import digest
+from arkham_envs.core.errors import ContentError, FormatError
+from arkham_envs.core.files import digest, parse_json
 from arkham_envs.core.part import Part
 from arkham_envs.core.stamp import check_format, check_game, stamp
-from arkham_envs.core.steps import NOTHING
+from arkham_envs.core.steps import NOTHING, Repeat, Step
 
 if TYPE_CHECKING:
     from arkham_envs.core.game import Game
@@ -22,7 +23,15 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 MOST_CHARACTERS = 16 << 20
+MOST_LAPS = 1000
+REHEARSED = 64  # decisions
 _DERIVED = {"game", "content", "places", "legal", "depth"}
+_LAPS: dict[type, str] = {Repeat: "times"}
+
+
+def limit_laps(arguments: dict[type, str]) -> None:
+    """Name the argument of each step that counts the laps of a loop. Reading then bounds it."""
+    _LAPS.update(arguments)
 
 
 def dump_state(state: State) -> str:
@@ -36,18 +45,19 @@ def load_state(game: Game, text: str) -> State:
     if len(text) > MOST_CHARACTERS:
         raise FormatError(f"the state is longer than the limit of {MOST_CHARACTERS:,} characters")
     try:
-        saved = json.loads(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise FormatError(f"the state is not valid JSON: {error}") from None
+        saved = parse_json(text)
+    except FormatError as error:
+        raise FormatError(f"the state is damaged: {error}") from None
     check_game(check_format(saved, "state", FORMAT_VERSION), game, "state")
     try:
         if saved.get("checksum") != digest(saved.get("state")):
             raise ValueError("its checksum does not match")
-        return _rebuild(game, saved["state"])
-    except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError) as error:
-        raise FormatError(f"the state is damaged: {error}") from None
-    except RecursionError:
-        raise FormatError("the state is damaged: it is nested too deeply") from None
+        state = _rebuild(game, saved["state"])
+        _rehearse(state.clone())
+    except Exception as error:  # the rules were not written for impossible positions
+        cause = error if isinstance(error, ValueError) else f"the rules cannot use it ({error!r})"
+        raise FormatError(f"the state is damaged: {cause}") from None
+    return state
 
 
 def _rebuild(game: Game, fields: dict[str, Any]) -> State:
@@ -55,18 +65,55 @@ def _rebuild(game: Game, fields: dict[str, Any]) -> State:
     if odd := _attributes(state) ^ set(fields):
         raise ValueError(f"missing or unknown fields: {', '.join(sorted(odd))}")
     parts = _parts(type(state).__module__.rpartition(".")[0] or type(state).__module__)
-    for name, value in fields.items():
+    for name, saved in fields.items():
         if name != "stack":
-            setattr(state, name, _decode(value, parts))
+            value = _decode(saved, parts)
+            if not _fits(value, getattr(state, name)):
+                raise ValueError(f"{name} has the wrong form")
+            setattr(state, name, value)
     for step in _decode(fields["stack"], parts):
         state.push(step)
+    game.rules.audit(state)
     if state.question is not None:
         state.question.options(state, state.legal)
-    if state.over == bool(state.legal.size):
+    if state.over == bool(state.legal.size) or state.over == (state.outcome is None):
         raise ValueError("it is neither over nor at a decision")
     game.check_seat(state.seat)
-    game.rules.audit(state)
     return state
+
+
+def _fits(value: Any, blank: Any) -> bool:
+    """A `vec` with cells in a blank state keeps their number, and a part keeps its class."""
+    if isinstance(blank, vec):
+        return isinstance(value, vec) and len(blank) in (0, len(value))
+    if isinstance(blank, list):
+        return isinstance(value, list) and all(map(_fits, value, blank))
+    if isinstance(blank, Part) and not isinstance(blank, Step):
+        part: type = type(blank)
+        return type(value) is part and all(
+            _fits(getattr(value, name), getattr(blank, name)) for name in _arguments(part)
+        )
+    return True
+
+
+def _rehearse(state: State) -> None:
+    """Show and play a copy for a while, so that an edited state fails now and not in mid-move."""
+    game, rng = state.game, random.Random(0)
+    if len(state.chance.scripted):  # the script is for other moves than these
+        state.chance.reseed(0)
+    state.logging = False
+    state.view(state.seat).text()
+    game.full_tensor(state)
+    try:
+        for _ in range(REHEARSED):
+            if state.over:
+                break
+            state.play(rng.choice(state.legal_actions()))
+            game.check_seat(state.seat)
+    except ContentError:  # its pack loops, which is no fault of the state's
+        return
+    game.full_tensor(state)
+    game.rules.audit(state)
 
 
 def _attributes(state: State) -> set[str]:
@@ -113,6 +160,8 @@ def _encode(value: Any) -> Any:
 def _decode(value: Any, parts: dict[str, type[Part]]) -> Any:
     if isinstance(value, list):
         return [_decode(item, parts) for item in value]
+    if isinstance(value, float):
+        raise ValueError(f"{value} is not a whole number")
     if not isinstance(value, dict):
         return value
     ((kind, body),) = value.items()
@@ -120,4 +169,8 @@ def _decode(value: Any, parts: dict[str, type[Part]]) -> Any:
         return vec[i64](body)
     if (kind, body) == ("Sequence", {"steps": []}):
         return NOTHING
+    if kind not in parts:
+        raise ValueError(f"this game has no part called {kind!r:.80}")
+    if (laps := _LAPS.get(parts[kind])) and not 0 <= body[laps] <= MOST_LAPS:
+        raise ValueError(f"{laps} of {kind} must be from 0 to {MOST_LAPS}")
     return parts[kind](**{name: _decode(item, parts) for name, item in body.items()})

@@ -30,12 +30,14 @@ def stamp(game: Game, kind: str, version: int) -> dict[str, Any]:
 
 def check_format(header: object, kind: str, newest: int) -> dict[str, Any]:
     """`header`, if it starts a file of this kind in a version that can be read."""
-    if not isinstance(header, dict) or header.get("format") != f"arkham-{kind}":
-        raise FormatError(f"this is not an Arkham Envs {kind}")
+    found = header.get("format") if isinstance(header, dict) else None
+    if not isinstance(header, dict) or found != f"arkham-{kind}":
+        instead = f": its format is {found!r:.80}" if isinstance(found, str) else ""
+        raise FormatError(f"this is not an Arkham Envs {kind}{instead}")
     version = header.get("format_version")
     if type(version) is not int or not 1 <= version <= newest:
         raise FormatError(
-            f"the {kind} has format version {version!r}, and this release reads up to {newest}"
+            f"the {kind} has format version {version!r:.80}, and this release reads up to {newest}"
         )
     return header
 
@@ -48,6 +50,6 @@ def check_game(
     for key in keys:
         if header.get(key) != wanted[key]:
             raise FormatError(
-                f"the {kind} was saved with {key.replace('_', ' ')} {header.get(key)!r}, "
+                f"the {kind} was saved with {key.replace('_', ' ')} {header.get(key)!r:.400}, "
                 f"but this game has {wanted[key]!r}"
             )

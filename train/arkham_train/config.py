@@ -1,7 +1,6 @@
 """Every setting of a run, and the layers that they come from."""
 
 import math
-import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -11,17 +10,20 @@ import tomli_w
 
 import arkham_envs
 from arkham_agents.checkpoint import MOST_LAYERS, MOST_WIDTH
-from arkham_envs import ArkhamError, Game, OptionError
+from arkham_envs import ArkhamError, FormatError, Game, OptionError
 from arkham_envs.core.errors import suggest
-from arkham_envs.core.files import read_toml
-from arkham_envs.core.options import match_name
-from arkham_envs.core.stamp import check_format, stamp
+from arkham_envs.core.files import parse_toml, read_toml, user_path
+from arkham_envs.core.options import match_name, settle
+from arkham_envs.core.stamp import SAME_GAME, check_format, stamp
 
 ALGORITHMS = ("mappo", "ppo", "sb3", "imitation")
 CONFIGS = Path(__file__).parent / "configs"
 KIND = "config"
 VERSION = 1
 MOST_DECISIONS = 1 << 22  # in one rollout, at a kilobyte or two each
+MOST_NAMES = 256  # in a list such as `mix`
+TABLES = ("stamp", "options", *ALGORITHMS)
+STAMP_KEYS = ("format", "format_version", *(key for key in SAME_GAME if key != "options"))
 NOT_IN_SB3 = ("mix", "partners", "memory", "imitation_weight")
 
 Layer = tuple[str, Mapping[str, Any]]  # where some settings come from, and the settings
@@ -121,7 +123,7 @@ class Config:
         header = stamp(game, KIND, VERSION)
         options = header.pop("options")
         if self.options.get("content") is not None:
-            options["content"] = str(Path(self.options["content"]).expanduser().resolve())
+            options["content"] = str(user_path(self.options["content"]).resolve())
         values = {name: value for name, value in asdict(self).items() if name in SETTINGS}
         options = {name: value for name, value in options.items() if value is not None}
         return tomli_w.dumps({**values, "options": options, "stamp": header})
@@ -138,7 +140,7 @@ def load_config(game: str, /, *files: str | Path, **settings: Any) -> Config:
     """
     name = arkham_envs.game_spec(game).name
     own = CONFIGS / f"{name}.toml"
-    paths = ([own] if own.is_file() else []) + [Path(file).expanduser() for file in files]
+    paths = ([own] if own.is_file() else []) + [user_path(file) for file in files]
     layers: list[Layer] = [(f"{path}: ", read_toml(path)) for path in paths]
     checked = []
     for source, layer in [*layers, ("", settings)]:
@@ -172,35 +174,78 @@ def parse_setting(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise OptionError(f"a setting is written key=value, not {text!r}")
+    key = _fold(key)
     _known(key)
     try:
-        return key, tomllib.loads(f"value = {value}")["value"]
-    except (ValueError, RecursionError):
+        return key, parse_toml(f"value = {value}")["value"]
+    except FormatError:
         return key, value
 
 
 def _check_layer(layer: Mapping[str, Any], game: str) -> dict[str, Any]:
     checked: dict[str, Any] = {}
-    for key, value in layer.items():
-        if key not in ("stamp", "options", *ALGORITHMS):
+    for key, value in _folded(layer).items():
+        if key not in TABLES:
+            _known(key, *TABLES)
             checked[key] = _check_setting(key, value)
         elif not isinstance(value, Mapping):
             raise OptionError(f"{key} must be a table, not {value!r}")
         elif key == "stamp":
-            if check_format(value, KIND, VERSION).get("game") != game:
-                raise OptionError(f"this config is for {value.get('game')!r}, not {game!r}")
+            _check_stamp(_folded(value), game)
         elif key == "options":
-            checked[key] = dict(value)
-        elif "algo" in value:
+            checked[key] = _check_options(_folded(value), game)
+        elif "algo" in (value := _folded(value)):
             raise OptionError(f"algo cannot be set inside the table {key}")
         else:
             checked[key] = {name: _check_setting(name, item) for name, item in value.items()}
     return checked
 
 
-def _known(key: str) -> None:
+def _fold(key: str) -> str:
+    return key.strip().casefold().replace("-", "_")
+
+
+def _folded(table: Mapping[str, Any]) -> dict[str, Any]:
+    folded = {}
+    for key, value in table.items():
+        if _fold(key) in folded:
+            raise OptionError(f"{_fold(key)} is given twice, in different spellings")
+        folded[_fold(key)] = value
+    return folded
+
+
+def _check_stamp(table: dict[str, Any], game: str) -> None:
+    for key in table:
+        if key not in STAMP_KEYS:  # a line added at the end of a run's config lands here
+            hint = "move it above the tables" if key in SETTINGS else suggest(key, STAMP_KEYS)
+            raise OptionError(f"the table stamp has no key {key!r}; {hint}")
+    if check_format(table, KIND, VERSION).get("game") != game:
+        raise OptionError(f"this config is for {table.get('game')!r}, not {game!r}")
+
+
+def _check_options(table: dict[str, Any], game: str) -> dict[str, Any]:
+    """Checked here as well as on loading the game, so that the error can name the file."""
+    spec = arkham_envs.game_spec(game)
+    own = {key: value for key, value in table.items() if key != "content"}
+    for key in own.keys() & SETTINGS.keys() - {option.name for option in spec.options}:
+        raise OptionError(f"{key} is a setting, not an option; move it above the tables")
+    settle(game, spec.options, own)
+    if isinstance(table.get("content"), str):
+        _check_text("content", table["content"])
+    return table
+
+
+def _check_text(key: str, value: str) -> None:
+    if any(letter < " " for letter in value):
+        raise OptionError(
+            f"{key} holds a control character: {value!r:.200}; "
+            "write a Windows path with / or in single quotes"
+        )
+
+
+def _known(key: str, *tables: str) -> None:
     if key not in SETTINGS:
-        raise OptionError(f"there is no setting {key!r}; {suggest(key, SETTINGS)}")
+        raise OptionError(f"there is no setting {key!r}; {suggest(key, [*SETTINGS, *tables])}")
 
 
 def _check_setting(key: str, value: Any) -> Any:
@@ -212,6 +257,8 @@ def _check_setting(key: str, value: Any) -> Any:
         return tuple(_check_value(key, int, item) for item in value)
     if kind == tuple[str, ...]:
         items = value if isinstance(value, list | tuple) else [value]
+        if len(items) > MOST_NAMES:
+            raise OptionError(f"{key} has more than {MOST_NAMES} entries")
         return tuple(_check_value(key, str, item) for item in items)
     return _check_value(key, kind, value)
 
@@ -221,6 +268,7 @@ def _check_value(key: str, kind: Any, value: Any) -> Any:
     if kind is str:
         if not isinstance(value, str):
             raise OptionError(f"{key} must be text, not {value!r}")
+        _check_text(key, value)
         return match_name(key, value, limits["choices"]) if "choices" in limits else value
     low, high = limits.get("low", 0), limits.get("high", 1e9)
     number = isinstance(value, int | float) and not isinstance(value, bool)

@@ -11,10 +11,11 @@ from torch import Tensor
 from arkham_agents import checkpoint
 from arkham_agents.network import Floats
 from arkham_envs import FormatError, Game, OptionError
-from arkham_envs.core.files import write_atomically
+from arkham_envs.core.files import DRAFTS, user_path, write_atomically
 from arkham_envs.core.stamp import check_game, stamp
 from arkham_train.config import Config
 from arkham_train.learner import Learner
+from arkham_train.metrics import HEADING
 
 KIND = "trainer"
 VERSION = 1
@@ -23,7 +24,7 @@ FIXED = ("algo", "hidden", "memory", "critic")  # the settings that shape the sa
 
 class RunFolder:
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+        self.path = user_path(path)
         self.config = self.path / "config.toml"
         self.checkpoint = self.path / checkpoint.FILE_NAME
         self.trainer = self.path / "trainer.safetensors"
@@ -50,6 +51,8 @@ class RunFolder:
         except OSError as error:
             raise OptionError(f"cannot write to {self.path}: {error.strerror}") from None
         try:
+            for draft in self.path.glob(DRAFTS):
+                draft.unlink()
             yield
         finally:
             lock.release()
@@ -108,8 +111,14 @@ class RunFolder:
             raise OptionError(
                 f"{self.path} already holds a run; continue it with --resume, or choose another"
             )
-        if self.path.is_dir() and any(entry != self._lock for entry in self.path.iterdir()):
+        if self.path.is_dir() and set(self.path.iterdir()) - self._leftovers():
             raise OptionError(f"{self.path} is not empty; choose a new folder for the run")
+
+    def _leftovers(self) -> set[Path]:
+        """What a run that died in its first save leaves. It cannot resume, so it may start anew."""
+        found = {self._lock, *self.path.glob(DRAFTS)}
+        untrained = self.metrics.is_file() and self.metrics.read_bytes() == HEADING.encode()
+        return found | {self.metrics, self.board, self.config} if untrained else found
 
 
 def live_tensors(learner: Learner) -> dict[str, Tensor]:

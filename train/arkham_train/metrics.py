@@ -3,11 +3,15 @@
 import csv
 import io
 import math
+import os
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from arkham_envs import FormatError
 from arkham_envs.core.files import read_text, write_atomically
@@ -22,8 +26,42 @@ UPDATE = (
 )  # fmt: skip
 MEASURES = ("seconds", "steps_per_second", "games", "win_rate", "progress", *UPDATE)
 COLUMNS = ("steps", *MEASURES, "format_version")
+HEADING = ",".join(COLUMNS) + "\n"
 
 Row = dict[str, float]
+
+
+class Board:
+    """TensorBoard's file. Its own writer works in a thread, which a full disk kills noisily."""
+
+    def __init__(self, folder: Path, first_step: int) -> None:
+        name = f"events.out.tfevents.{time.time():.6f}.{os.getpid()}"
+        self._path = folder / name
+        self._file: io.FileIO | None = None
+        self._waiting = io.BytesIO()
+        self._add(0, file_version="brain.Event:2")
+        self._add(first_step, session_log=SessionLog(status=SessionLog.START))  # drops later steps
+
+    def add(self, step: int, values: Mapping[str, float]) -> None:
+        scalars = [Summary.Value(tag=tag, simple_value=value) for tag, value in values.items()]
+        self._add(step, summary=Summary(value=scalars))
+
+    def save(self) -> None:
+        """A kill may cut the last record short, and TensorBoard then ignores it."""
+        if self._file is None:
+            self._path.parent.mkdir(exist_ok=True)
+            self._file = io.FileIO(self._path, "a")
+        data, self._waiting = self._waiting.getvalue(), io.BytesIO()
+        while data:
+            data = data[self._file.write(data) :]
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+
+    def _add(self, step: int, **what: object) -> None:
+        event = Event(wall_time=time.time(), step=step, **what)
+        RecordWriter(self._waiting).write(event.SerializeToString())
 
 
 class Metrics:
@@ -32,7 +70,7 @@ class Metrics:
         self.table = table
         earlier = read_rows(table) if steps and table.exists() else []
         self.rows = [row for row in earlier if row["steps"] <= steps]
-        self.board = SummaryWriter(str(board), purge_step=steps + 1)
+        self.board = Board(board, steps + 1)
 
     def add(self, steps: int, seconds: float, speed: float, report: Report) -> None:
         row = {
@@ -46,28 +84,31 @@ class Metrics:
             "format_version": VERSION,
         }
         self.rows.append(row)
-        for name in MEASURES:
-            if not math.isnan(row[name]):
-                self.board.add_scalar(name, row[name], steps)
+        self.board.add(steps, {name: row[name] for name in MEASURES if not math.isnan(row[name])})
 
     def save(self) -> None:
-        lines = [",".join(COLUMNS)]
-        lines += [",".join(_cell(row[name]) for name in COLUMNS) for row in self.rows]
-        write_atomically(self.table, "\n".join(lines) + "\n")
-        self.board.flush()
+        lines = [",".join(_cell(row[name]) for name in COLUMNS) + "\n" for row in self.rows]
+        write_atomically(self.table, HEADING + "".join(lines))
+        self.board.save()
 
     def close(self) -> None:
         self.board.close()
 
 
 def read_rows(path: Path) -> list[Row]:
+    lines = csv.DictReader(io.StringIO(read_text(path, MOST_BYTES)))
+    rows = []
     try:
-        rows = [
-            {name: float(line[name] or "nan") for name in COLUMNS}
-            for line in csv.DictReader(io.StringIO(read_text(path, MOST_BYTES)))
-        ]
+        for line in lines:
+            if None in line or None in line.values():
+                raise ValueError("its cells do not match the heading")
+            if any(line.values()):  # a spreadsheet may add empty rows
+                rows.append({name: float(line[name] or "nan") for name in COLUMNS})
     except (KeyError, ValueError, csv.Error) as error:
-        raise FormatError(f"{path}: not a table of metrics ({error}); move it away") from None
+        cause = f"the first line has no column {error}" if isinstance(error, KeyError) else error
+        raise FormatError(
+            f"{path}: line {lines.line_num} is not metrics ({cause}); move the file away"
+        ) from None
     if any(row["format_version"] != VERSION for row in rows):
         raise FormatError(f"{path}: this release reads format version {VERSION} only")
     return rows

@@ -14,8 +14,9 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arkham_agents.saved import is_count
 from arkham_envs import FormatError
-from arkham_envs.core.files import read_text, write_atomically
+from arkham_envs.core.files import parse_json, read_text, user_path, write_atomically
 from arkham_envs.core.stamp import check_format
 
 KIND = "benchmark-part"
@@ -91,7 +92,7 @@ class Results:
     def load(cls, *folders: str | os.PathLike[str]) -> "Results":
         results = cls()
         for folder in folders:
-            paths = parts(Path(folder).expanduser())
+            paths = parts(user_path(folder))
             if not paths:
                 raise FormatError(f"{folder} holds no results")
             results.read(paths)
@@ -183,13 +184,13 @@ def _plain(name: str) -> str:
 def _read_part(path: Path) -> tuple[Header, list[Record]]:
     text = read_text(path, MOST_BYTES)
     try:
-        saved = check_format(json.loads(text), KIND, FORMAT_VERSION)
+        saved = check_format(parse_json(text), KIND, FORMAT_VERSION)
         for entry in fields(Header):
             if type(saved.get(entry.name)) is not entry.type:
                 raise FormatError(f"{entry.name!r} is missing or damaged")
         if not isinstance(saved.get("games"), list) or not all(map(_is_record, saved["games"])):
             raise FormatError("its games are damaged")
-    except (ValueError, RecursionError) as error:
+    except FormatError as error:
         raise FormatError(f"{path}: {error}; delete the file to play its games again") from None
     return Header(*(saved[entry.name] for entry in fields(Header))), saved["games"]
 
@@ -206,15 +207,16 @@ def _is_record(record: object) -> bool:
             "outcome": str(),
             "returns": list(returns),
             "roles": list(roles),
-            "progress": float() | int(),
+            "progress": float(progress) | int(progress),
             "decisions": int(),
             "counts": list(counts),
         }:
             return (
                 0 <= (seat or 0) < len(returns) == len(roles) == len(counts)
+                and 0 <= progress <= 1
                 and all(reward in (0, 1) for reward in returns)
                 and all(isinstance(role, str) for role in roles)
                 and all(isinstance(one, dict) for one in counts)
-                and all(isinstance(n, int | float) for one in counts for n in one.values())
+                and all(is_count(n) for one in counts for n in one.values())
             )
     return False

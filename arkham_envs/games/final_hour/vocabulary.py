@@ -1,6 +1,7 @@
 """The effects that content may name, and the steps that they become."""
 
 from arkham_envs.core.row import Row, Vocabulary, bare, counted
+from arkham_envs.core.saving import limit_laps
 from arkham_envs.core.steps import Repeat, Step
 from arkham_envs.games.final_hour import activation, combat, control, effects, movement, places
 from arkham_envs.games.final_hour.components import (
@@ -18,6 +19,8 @@ Effect = Step[FinalHourState]
 MOST_STEPS = 8
 MOST_DAMAGE = 20
 MOST_CYCLED = 4
+
+limit_laps({effects.Seal: "kills", effects.Cycle: "cards", effects.Pay: "health", Spawn: "number"})
 
 
 def _place(row: Row) -> int:
