@@ -161,13 +161,13 @@ class Seats:
         return mask
 
     def _infos(self, rewards: list[float]) -> dict[str, dict[str, Any]]:
+        """Without the mask: TorchRL crashes on one in both the observation and the info."""
         state = self._current()
         progress = state.progress() if self._done else 0.0
         paid = np.array(rewards)
         winners = np.array(state.returns() if self._done else [0] * len(rewards), np.int8)
         return {
             agent: {
-                "action_mask": self._mask(seat),
                 "seat": seat,
                 "rewards": paid.copy(),
                 "winners": winners.copy(),

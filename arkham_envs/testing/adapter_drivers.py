@@ -37,6 +37,9 @@ class Driver:
     def infos(self) -> list[dict[str, Any]]:
         return [self.shown[-1]]
 
+    def masks(self) -> list[Any]:
+        return [self.shown[-1]["action_mask"]]
+
     def finished(self) -> bool:
         """Whether the environment needs a reset."""
         return False
@@ -79,6 +82,9 @@ class AECDriver(Driver):
         self.env.step(action)
         self.shown = self.env.last() if self.env.agents else self._reset(None)
 
+    def masks(self) -> list[Any]:
+        return [self.shown[0]["action_mask"]]
+
     def _reset(self, seed: int | None) -> Any:
         self.env.reset(seed=seed)
         return self.env.last()
@@ -94,6 +100,9 @@ class ParallelDriver(Driver):
 
     def infos(self) -> list[dict[str, Any]]:
         return list(self.shown[-1].values())
+
+    def masks(self) -> list[Any]:
+        return [observation["action_mask"] for observation in self.shown[0].values()]
 
     def finished(self) -> bool:
         return not self.env.agents

@@ -48,10 +48,13 @@ def check_infos_keep_their_form(game: Game) -> None:
             for info in driver.infos():
                 arrays = [(path, np.asarray(leaf)) for path, leaf in _leaves(info)]
                 assert all(array.dtype.kind in "biuf" for _, array in arrays)
-                assert {"action_mask", "seat", "rewards"} <= set(info)
-                assert info["action_mask"].dtype == np.int8
-                assert info["action_mask"].any(axis=-1).all()
+                assert {"seat", "rewards"} <= set(info)
+                # TorchRL crashes on a PettingZoo mask in both the observation and the info.
+                assert ("action_mask" in info) == isinstance(driver.env, SingleEnv | BatchEnv)
                 forms.add(tuple((path, array.dtype, array.shape) for path, array in arrays))
+            for mask in driver.masks():
+                assert mask.dtype == np.int8
+                assert mask.any(axis=-1).all()
             assert driver.env.state() in driver.env.state_space
             if isinstance(driver.env, SingleEnv | BatchEnv):
                 assert driver.shown[0] in driver.env.observation_space
