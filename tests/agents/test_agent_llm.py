@@ -35,6 +35,10 @@ def fails(status, message="no", code=None, **headers):
     return status, {"error": {"message": message, "code": code}}, headers
 
 
+BROKEN_OFF = 200, {"choices": [{"message": {"content": "ACTION: 1"}, "finish_reason": "error"}]}, {}
+NO_SEED = {"detail": [{"loc": ["body", "seed"], "msg": "Extra inputs are not permitted"}]}
+
+
 class Handler(BaseHTTPRequestHandler):
     """Gives the scripted answers, and after them plays the last legal action."""
 
@@ -153,6 +157,9 @@ def test_games_are_played_as_the_model_says_and_counted_one_by_one(server, game)
         ("hang up", "errors"),
         (fails(503), "errors"),
         (fails(429), "errors"),
+        (fails(200, "The provider is overloaded"), "errors"),
+        (BROKEN_OFF, "errors"),
+        (says([1, {"type": "text", "text": None}, {"type": "text"}]), "unusable"),
         ((200, b"<html>\xff", {}), "unusable"),
         ((200, b"[" * 100_000, {}), "unusable"),
         ((200, {"choices": []}, {}), "unusable"),
@@ -168,6 +175,13 @@ def test_a_failure_is_counted_and_the_request_is_sent_again(
         monkeypatch.setenv("ARKHAM_LLM_TIMEOUT", "1")
     server.script = [answer]
     assert decide(game) == (True, {"decisions": 1, "requests": 2, "retries": 1, counted: 1})
+
+
+def test_content_in_parts_is_read_without_its_thinking(server, game):
+    first, *_, last = choice_in(game).legal_actions()
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": f"ACTION: {first}"}]}
+    server.script = [says([{"type": "text", "text": f"ACTION: {last}"}, thinking])]
+    assert decide(game) == (True, {"decisions": 1, "requests": 1})
 
 
 def test_waits_double_unless_the_server_names_one(server, game, monkeypatch):
@@ -196,6 +210,10 @@ def test_unusable_replies_end_in_a_seeded_random_move_with_one_warning(server, g
         (fails(401, f"Incorrect key {KEY[:12]}***"), "check ARKHAM_LLM_KEY", 1),
         (fails(404, f"No such model for {KEY}"), "No such model for .key..; check the model", 1),
         (fails(429, "Pay up", "insufficient_quota"), "Pay up", 1),
+        ((400, [{"error": {"message": 'Unknown name "seed"'}}], {}), 'Unknown.*"seed": null', 1),
+        ((422, NO_SEED, {}), 'Extra inputs.*"seed": null', 1),
+        ((404, {"detail": "Not Found"}, {}), "404: Not Found", 1),
+        (fails(200, "No provider"), "5 decisions in a row: the model failed: No provider", 20),
         (fails(302, Location="/elsewhere"), "redirects", 1),
         (fails(307, Location="/elsewhere"), "redirects", 1),
         (fails(500, "x" * 290 + KEY), "5 decisions in a row: HTTP 500", 20),

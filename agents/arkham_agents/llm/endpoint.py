@@ -20,6 +20,7 @@ MOST_SECONDS = 3600
 _OWN_FIELDS = {"model", "messages", "stream"}
 _PATH = "/chat/completions"
 _SECONDS = re.compile(r"[0-9]+(\.[0-9]+)?")
+_SEED = re.compile(rb"\bseed\b")
 _PRINTABLE = re.compile(r"[!-~]*")
 
 
@@ -98,7 +99,7 @@ class Endpoint:
             return Failure("unreachable", self._safe(str(cause) or type(cause).__name__))
         reply = _parse(data)
         if status == 200:
-            return _completion(reply)
+            return self._completion(reply)
         reason = f"HTTP {status}{self._complaint(reply)}"
         if status in (401, 403):  # without the server's words, which often quote part of the key
             advice = "check" if self._key() else "it wants a key in"
@@ -108,6 +109,8 @@ class Endpoint:
         if (status in (408, 409, 429) or status >= 500) and b"insufficient_quota" not in data:
             return Failure("busy", reason, float(wait) if _SECONDS.fullmatch(wait) else None)
         advice = "; check the model's name and the URL" if status in (400, 404) else ""
+        if status in (400, 422) and fields["seed"] is not None and _SEED.search(data):
+            advice = '; if it takes no seed, put {"seed": null} in ARKHAM_LLM_OPTIONS'
         raise AgentError(f"{self} refused the request for {model!r} ({reason}){advice}")
 
     def _post(self, fields: Mapping[str, Any]) -> tuple[int, str, bytes]:
@@ -141,9 +144,30 @@ class Endpoint:
             raise OptionError(f"{self.key_variable} holds a space or a character that no key has")
         return key
 
-    def _complaint(self, reply: object) -> str:
+    def _completion(self, reply: Any) -> Completion | Failure:
         match reply:
-            case {"error": {"message": str(text)}} | {"error": str(text)} | {"message": str(text)}:
+            # A gateway has sent its status before its model fails, so the body tells of it.
+            case {"choices": [{"finish_reason": "error"} as failed, *_]}:
+                return Failure("busy", f"the model failed{self._complaint(failed)}")
+            case {"choices": [{"message": dict(message)}, *_]}:
+                return Completion(_text(message.get("content")), *_tokens(reply.get("usage")))
+            case {"error": dict() | str()}:
+                return Failure("busy", f"the model failed{self._complaint(reply)}")
+        return Failure(
+            "garbled", f"the reply is no chat completion of up to {MOST_REPLY_BYTES:,} bytes"
+        )
+
+    def _complaint(self, reply: object) -> str:
+        """The server's own reason, in any of the forms that servers give it."""
+        match reply:
+            case (
+                {"error": {"message": str(text)}}
+                | [{"error": {"message": str(text)}}, *_]
+                | {"error": str(text)}
+                | {"message": str(text)}
+                | {"detail": str(text)}
+                | {"detail": [{"msg": str(text)}, *_]}
+            ):
                 return f": {self._safe(text)}"
         return ""
 
@@ -178,16 +202,17 @@ def _parse(data: bytes) -> Any:
         return None
 
 
-def _completion(reply: Any) -> Completion | Failure:
-    match reply:
-        case {"choices": [{"message": dict(message)}, *_]}:
-            text = message.get("content")  # null after a refusal, or if thinking used every token
-            text = text if isinstance(text, str) else ""
-            match reply.get("usage"):
-                case {"prompt_tokens": int(read), "completion_tokens": int(written)}:
-                    if 0 <= read < 2**32 and 0 <= written < 2**32:
-                        return Completion(text, int(read), int(written))
-            return Completion(text)
-    return Failure(
-        "garbled", f"the reply is no chat completion of up to {MOST_REPLY_BYTES:,} bytes"
-    )
+def _text(content: object) -> str:
+    """Content is text, a list of typed parts with thinking among them, or null after a refusal."""
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else ""
+    parts = [part for part in content if isinstance(part, dict) and part.get("type") == "text"]
+    return "".join(part["text"] for part in parts if isinstance(part.get("text"), str))
+
+
+def _tokens(usage: object) -> tuple[int, int]:
+    match usage:
+        case {"prompt_tokens": int(read), "completion_tokens": int(written)}:
+            if 0 <= read < 2**32 and 0 <= written < 2**32:
+                return int(read), int(written)
+    return 0, 0
