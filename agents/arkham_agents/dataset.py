@@ -28,8 +28,11 @@ from arkham_envs import Game, OptionError
 from arkham_envs.adapters.encoding import Encoding
 from arkham_envs.adapters.registries import env_id
 from arkham_envs.adapters.settings import choice, need
+from arkham_envs.core.files import write_atomically
 from arkham_envs.core.seeds import FIRST_EVALUATION_SEED, check_seed, derive_seed
 from arkham_envs.core.stamp import SAME_GAME, stamp
+
+__all__ = ["Exported", "export", "training_games"]
 
 KIND = "dataset"
 FORMAT_VERSION = 1
@@ -104,7 +107,7 @@ def export(
             _append(storage, batch)
         storage.update_metadata(tally.metadata(id, per) | {"dataset_size": storage.get_size()})
         sizes = storage.total_episodes, storage.total_steps
-        (root / id).parent.mkdir(parents=True, exist_ok=True)
+        _make_namespaces(root, id)
         draft.rename(root / id)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
@@ -159,6 +162,14 @@ def _root(given: str | os.PathLike[str] | None) -> Path:
     if given is not None:
         return Path(given).expanduser()
     return Path(need("minari.storage", EXTRA).get_dataset_path())
+
+
+def _make_namespaces(root: Path, id: str) -> None:
+    """As `minari.namespace.create_namespace`, which knows only the root in the environment."""
+    marker = need("minari.namespace", EXTRA).NAMESPACE_METADATA_FILENAME
+    for namespace in Path(id).parents[:-1]:
+        if not (root / namespace / marker).exists():
+            write_atomically(root / namespace / marker, b"{}")
 
 
 def _default_id(replay: Replay) -> str:

@@ -76,6 +76,15 @@ def test_a_capped_game_is_truncated_and_an_unasked_seat_waits_once():
     assert (list(last.terminations), list(last.truncations)) == ([False], [True])
 
 
+def test_minari_lists_the_namespaces_and_combines_the_datasets(root):
+    minari.namespace.create_namespace("lab", description="Ours")
+    datasets = [minari.load_dataset(export([REPLAY], f"lab/team/run-v{n}").id) for n in (0, 1)]
+    assert minari.namespace.list_local_namespaces() == ["lab", "lab/team"]
+    assert minari.namespace.get_namespace_metadata("lab") == {"description": "Ours"}
+    both = minari.combine_datasets(datasets, "lab/team/both-v0")
+    assert both.total_steps == 2 * datasets[0].total_steps
+
+
 def test_one_seat_can_be_kept_and_evaluation_games_are_counted(root):
     done = export([REPLAY], "mine-v3", root / "other", seat=1)
     storage = minari.MinariDataset(root / "other" / "mine-v3" / "data").storage
