@@ -10,6 +10,7 @@ from arkham_app.commands.evaluate import split_team
 from arkham_app.sitting import HUMAN, Folder, Guests, Sitting
 from arkham_app.sitting.console import play_in_terminal
 from arkham_app.sitting.folder import is_game_of
+from arkham_app.sitting.seats import check_agent
 from arkham_envs import Game, OptionError
 from arkham_envs.adapters.settings import need
 from arkham_envs.core.options import Number
@@ -64,8 +65,10 @@ def run(args: argparse.Namespace) -> None:
         need_web()
     folder = Folder(args.dir)
     named = [] if args.team is None else split_team(args.team)
-    guests = Guests([*named, args.hint, *args.agent])
+    guests = Guests([*named, *args.agent])
     found = _find_game(args, folder)
+    for spec in [args.hint, *args.agent]:
+        check_agent(spec)
     sitting = None if found is None else Sitting(*found, guests, args.hint.strip())
     if sitting is not None:
         print(f"{'Going on with' if sitting.replay.actions else 'Saving to'} {sitting.path}")

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 import arkham_agents
 import arkham_envs
@@ -13,7 +14,8 @@ from arkham_agents.table import Table
 from arkham_app.arguments import Subparsers, add_game_arguments
 from arkham_app.commands.play import add_server_arguments, game_and_team, need_web
 from arkham_app.sitting import HUMAN, Screening
-from arkham_envs import FormatError, OptionError
+from arkham_envs import ArkhamError, FormatError, OptionError
+from arkham_envs.adapters.settings import need
 from arkham_envs.core.seeds import fresh_seed
 
 
@@ -33,18 +35,17 @@ def add_parser(subparsers: Subparsers) -> None:
     add("--network", metavar="SPEC", help="show this checkpoint's probabilities for every seat")
     add("--review", type=Path, metavar="FILE", help="marks from `arkham review --json`")
     add("--gif", type=Path, metavar="FILE", help="save an animation, and start no server")
-    add("--first", type=int, default=0, metavar="N", help="the GIF's first decision")
+    add("--first", type=int, metavar="N", help="the GIF's first decision")
     add("--last", type=int, metavar="N", help="the GIF's last decision")
-    add("--every", type=int, default=1, metavar="N", help="put every Nth decision in the GIF")
+    add("--every", type=int, metavar="N", help="put every Nth decision in the GIF")
+    add("--seconds", type=float, metavar="S", help="how long the GIF shows a frame (default 1)")
+    add("--width", type=int, metavar="PIXELS", help="the GIF's width (default 960)")
     add_server_arguments(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.gif is None:
-        need_web()
-    elif args.gif.suffix.casefold() != ".gif":
-        raise OptionError(f"--gif needs a name that ends in .gif, not {args.gif}")
+    _check_output(args)
     file = Path(args.game).expanduser()
     named = args.game.strip().casefold() in arkham_envs.game_names()
     from_file = not named and (file.exists() or bool(file.suffix))
@@ -62,6 +63,25 @@ def run(args: argparse.Namespace) -> None:
     serve(watching_app(screening), args.port, not args.no_browser)
 
 
+def _check_output(args: argparse.Namespace) -> None:
+    """Refuse now what would otherwise be ignored, or fail once a whole game has been played."""
+    if args.gif is None:
+        if given := _given(args, "first", "last", "every", "seconds", "width"):
+            raise OptionError(f"--{next(iter(given))} needs --gif")
+        need_web()
+        return
+    if given := _given(args, "network", "review", "port"):
+        raise OptionError(f"--{next(iter(given))} is for the browser, not for --gif")
+    if args.gif.suffix.casefold() != ".gif":
+        raise OptionError(f"--gif needs a name that ends in .gif, not {args.gif}")
+    for module in ("PIL.Image", "resvg_py"):
+        need(module, "render")
+
+
+def _given(args: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
 def _load(args: argparse.Namespace, file: Path) -> Replay:
     if args.team or args.players or args.options or args.save or args.seed is not None:
         raise OptionError("--team, --players, -o, --seed and --save are for a GAME, not a replay")
@@ -72,6 +92,8 @@ def _play(args: argparse.Namespace) -> Replay:
     game, team = game_and_team(args, ("scripted",))
     if HUMAN in team:
         raise OptionError(f"to take a seat as {HUMAN}, use `arkham play`")
+    if args.seat is not None:
+        game.check_seat(args.seat)
     if args.save is not None and args.save.expanduser().exists():
         raise OptionError(f"--save would overwrite {args.save}")
     seed = fresh_seed() if args.seed is None else args.seed
@@ -86,15 +108,20 @@ def _networks(
     spec: str | None, replay: Replay, from_file: bool
 ) -> dict[int, tuple[str, NeuralAgent]]:
     """The network for each seat that has one. A file's own names are never paths to read."""
-    found = {}
-    for seat, name in enumerate(replay.team):
-        if spec is not None or not from_file or name == "pretrained":
-            agent = arkham_agents.load(spec or name, replay.game)
-            if isinstance(agent, NeuralAgent):
-                found[seat] = (spec or name, agent)
-            elif spec is not None:
-                raise OptionError(f"--network needs a checkpoint or pretrained, not {spec!r}")
-    return found
+    if spec is not None:
+        agent = arkham_agents.load(spec, replay.game)
+        if not isinstance(agent, NeuralAgent):
+            raise OptionError(f"--network needs a checkpoint or pretrained, not {spec!r}")
+        return dict.fromkeys(range(replay.game.players), (spec, agent))
+    agents = {}
+    for name in dict.fromkeys(replay.team):
+        if not from_file or name == "pretrained":
+            try:
+                agents[name] = arkham_agents.load(name, replay.game)
+            except ArkhamError as error:
+                print(f"arkham: warning: no probabilities for {name}: {error}", file=sys.stderr)
+    networks = {name: agent for name, agent in agents.items() if isinstance(agent, NeuralAgent)}
+    return {seat: (n, networks[n]) for seat, n in enumerate(replay.team) if n in networks}
 
 
 def _review(named: Path | None, file: Path | None, replay: Replay) -> Review | None:
@@ -114,16 +141,17 @@ def _save_gif(args: argparse.Namespace, screening: Screening) -> None:
     from arkham_app.gif import MOST_FRAMES, save_gif
 
     end = len(screening.replay.actions)
-    last = end if args.last is None else args.last
-    if not 0 <= args.first <= last <= end:
+    span = {"first": 0, "last": end, "every": 1} | _given(args, "first", "last", "every")
+    first, last, every = span.values()
+    if not 0 <= first <= last <= end:
         raise OptionError(f"--first and --last must be in order, from 0 to {end}")
-    if args.every < 1:
-        raise OptionError(f"--every must be at least 1, not {args.every}")
-    chosen = {*range(args.first, last, args.every), last}
+    if every < 1:
+        raise OptionError(f"--every must be at least 1, not {every}")
+    chosen = {*range(first, last, every), last}
     if len(chosen) > MOST_FRAMES:
         raise OptionError(
             f"a GIF holds at most {MOST_FRAMES} frames, not {len(chosen):,}; "
             "choose some with --first, --last or --every"
         )
-    save_gif(screening.pictures(chosen), args.gif.expanduser())
+    save_gif(screening.pictures(chosen), args.gif.expanduser(), **_given(args, "seconds", "width"))
     print(f"Saved {len(chosen):,} frames to {args.gif}")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import arkham_agents
 from arkham_agents import Replay
 from arkham_agents.replay import MOST_BYTES
 from arkham_app.sitting.seats import HUMAN, Guests, Seated
@@ -14,7 +15,7 @@ class OutOfTurnError(ArkhamError):
 
 
 class Sitting:
-    """Plays on from `replay`, which is what `path` holds, if it exists.
+    """Plays on from `replay`, which is what `path` holds, if it exists. The user names `hint`.
 
     One person is at the screen at a time, the `viewer`. With several, nothing is shown from the
     moment that another has to decide until they `sit` down.
@@ -27,7 +28,7 @@ class Sitting:
             raise OptionError(f"no seat is {HUMAN}; to see agents play, use `arkham watch`")
         self.viewer = self.people[0] if len(self.people) == 1 else None
         self.hint_name = hint
-        self._adviser = guests.load(hint, replay.game)
+        self._adviser = arkham_agents.load(hint, replay.game)
         self._agents = {
             seat: Seated(guests.load(name, replay.game), name, seat)
             for seat, name in enumerate(replay.team)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import arkham_agents
+import arkham_envs
 from arkham_agents import Agent, AgentError, Replay
 from arkham_agents.agent import describe_error
 from arkham_agents.llm import LanguageModelAgent
@@ -49,6 +50,19 @@ class Guests:
                 continue
             specs.append(spec)
         return specs
+
+
+def check_agent(spec: str) -> None:
+    """Refuse an agent that can play none of the games, which a form would silently leave out."""
+    errors = []
+    for name in arkham_envs.game_names():
+        try:
+            arkham_agents.load(spec, arkham_envs.load(name))
+        except ArkhamError as error:
+            errors.append(error)
+        else:
+            return
+    raise errors[0]
 
 
 class Seated:

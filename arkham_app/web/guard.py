@@ -4,7 +4,7 @@ import json
 import re
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MOST_BODY_BYTES = 8 << 10
@@ -20,8 +20,14 @@ _HEADERS = {
 }
 
 
+class Answer(JSONResponse):
+    def render(self, content: object) -> bytes:
+        # As ASCII, because a file's name or text may hold what UTF-8 cannot.
+        return json.dumps(content).encode()
+
+
 def refusal(status: int, message: str) -> Response:
-    return Response(json.dumps({"error": message}), status, media_type="application/json")
+    return Answer({"error": message}, status)
 
 
 class Guard:

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from arkham_agents import AgentError
 from arkham_app.sitting import OutOfTurnError, Screening, Sitting
 from arkham_app.sitting.sight import ending, heading, sight
-from arkham_app.web.guard import Guard, refusal
+from arkham_app.web.guard import Answer, Guard, refusal
 from arkham_app.web.lobby import Lobby, UnknownGameError
 from arkham_envs import ArkhamError, FormatError
 
@@ -119,7 +119,7 @@ def watching_app(screening: Screening) -> FastAPI:
 
 def _app(opening: str, screening: Callable[[str], Screening], playing: bool) -> FastAPI:
     """The page and the replays. FastAPI's own docs are off: they load scripts from elsewhere."""
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app = FastAPI(openapi_url=None, redirect_slashes=False, default_response_class=Answer)
     app.add_middleware(Guard)
     for kind in (ArkhamError, OSError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

@@ -3,14 +3,17 @@
 import http.client
 import json
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 import arkham_envs
 from arkham_agents import Replay
+from arkham_agents.table import Table
 from arkham_app.sitting import Folder, Guests, Sitting
 from arkham_app.web import Lobby, playing_app
 from arkham_app.web.serving import listen, make_server
@@ -34,8 +37,25 @@ def sit_down(folder, name="final_hour", team=("human", "scripted"), seed=7, **op
     return Sitting(replay, folder / "one.replay.json", Guests(team), "scripted")
 
 
-def app_of(folder, first=None):
-    return playing_app(Lobby(Folder(folder), Guests(), "scripted", first))
+def app_of(folder, first=None, named=()):
+    return playing_app(Lobby(Folder(folder), Guests(named), "scripted", first))
+
+
+def marked_pack(folder, name, mark):
+    """A content pack in which every name starts with `mark`."""
+    folder.mkdir()
+    for file in Path(arkham_envs.__file__).parent.glob(f"games/{name}/content/*.toml"):
+        rows = file.read_text(encoding="utf-8")
+        for old in set(re.findall(r'\b(?:name|title) = "([A-Z][^"]*)"', rows)):
+            rows = rows.replace(f'"{old}"', json.dumps(mark + old, ensure_ascii=False))
+        (folder / file.name).write_text(rows, encoding="utf-8")
+    return folder
+
+
+def recorded(name="final_hour", team=("scripted", "scripted"), seed=7, **options):
+    """A finished game that the script played, whatever `team` calls its seats."""
+    game = arkham_envs.load(name, players=len(team), **options)
+    return Replay(game, team, seed, Table(game, "scripted").record(seed)[1])
 
 
 class Client:
@@ -74,6 +94,13 @@ class Client:
         while table.get("waiting"):
             table = self.get(f"{TABLE}/advance", {})
         return table
+
+    def choose(self, table, at=0):
+        return self.get(f"{TABLE}/move", move(table, at))
+
+
+def move(table, at=0):
+    return {"action": table["choices"][at]["action"], "moment": table["moment"]}
 
 
 @contextmanager

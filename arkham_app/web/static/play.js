@@ -115,13 +115,19 @@ export async function openPlay(name, signal) {
       $("sit").textContent = `I am seat ${table.handover}: show my view`;
     } else {
       read[table.seat] ??= table.events.length;
-      showSight(table, `Your cards and abilities (seat ${table.seat})`, read[table.seat]);
+      showSight(table, `Your cards (seat ${table.seat})`, read[table.seat]);
       const buttons = yours ? table.choices.map(button) : [];
       buttons.slice(0, 9).forEach((made, at) => made.prepend(element("kbd", {}, at + 1)));
       $("choices").replaceChildren(...buttons);
       $("choices").scrollTop = 0;
       if (yours) $("board").querySelectorAll("[data-actions]").forEach(enliven);
     }
+    // A list that scrolls can look complete where scroll bars are hidden.
+    const more = $("choices").scrollHeight > $("choices").clientHeight;
+    $("tip").textContent = [
+      more && `Scroll for all ${table.choices.length} choices.`,
+      $("board").querySelector("[role=button]") && "Dashed gold outlines can be clicked.",
+    ].filter(Boolean).join(" ");
     if (!table.waiting && !document.querySelector("dialog[open]")) {
       $("prompt").focus({ preventScroll: true });
     }

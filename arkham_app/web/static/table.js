@@ -34,6 +34,7 @@ export function openTable(mode, heading, signal) {
   const sheets = {
     r: () => showSheet(`${heading.title} in brief`, ...paragraphs(heading.primer)),
     t: () => showSheet("The position", element("pre", {}, shown.text ?? "")),
+    c: () => showSheet($("hand-title").textContent, element("dl", {}, ...cards(shown.hand ?? []))),
     l: () => {
       showSheet("Log", ...[...$("log").children].map((line) => line.cloneNode(true)));
       $("sheet-body").scrollTop = $("sheet-body").scrollHeight;
@@ -41,6 +42,7 @@ export function openTable(mode, heading, signal) {
   };
   $("show-rules").onclick = sheets.r;
   $("show-text").onclick = sheets.t;
+  $("show-hand").onclick = sheets.c;
   $("show-log").onclick = sheets.l;
   $("show-settings").onclick = () => $("settings").showModal();
   onKeys(sheets, signal);
@@ -54,17 +56,23 @@ export function showSight(sight, handTitle, news) {
   $("board").replaceChildren(drawing);
   $("prompt").textContent = sight.prompt;
   $("hand-title").textContent = handTitle;
-  const card = ([title, effect]) =>
-    element("div", {}, element("dt", {}, capital(title)), element("dd", {}, capital(effect)));
-  $("hand").replaceChildren(...sight.hand.map(card));
+  $("hand").replaceChildren(...cards(sight.hand));
   showLog(sight.events, news);
+}
+
+function cards(hand) {
+  return hand.map(([title, effect]) => {
+    const parts = [element("dt", {}, capital(title)), element("dd", {}, capital(effect))];
+    return element("div", { className: "card" }, ...parts);
+  });
 }
 
 export function showCurtain(words) {
   shown = {};
+  $("sheet").close();
   $("board").replaceChildren(element("p", { className: "curtain" }, words));
   $("prompt").textContent = words;
-  for (const id of ["hand-title", "hand", "choices", "sheet-body"]) $(id).replaceChildren();
+  for (const id of ["hand-title", "hand", "choices", "menu", "sheet-body"]) $(id).replaceChildren();
   showLog([], 0);
 }
 
@@ -87,8 +95,11 @@ function showLog(events, news) {
     log.lastChild.append(move ? element("b", {}, events[at]) : events[at], " ");
   }
   [logged, newsFrom] = [events, news];
-  requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
+  requestAnimationFrame(showNewest);
 }
+
+const showNewest = () => ($("log").scrollTop = $("log").scrollHeight);
+new ResizeObserver(showNewest).observe($("log"));
 
 function showSheet(title, ...content) {
   $("sheet-title").textContent = title;

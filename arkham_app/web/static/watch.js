@@ -17,7 +17,7 @@ function choice(frame, one) {
 }
 
 function show(frame, news) {
-  showSight(frame, `Cards and abilities of seat ${frame.seat}`, news);
+  showSight(frame, `Cards of seat ${frame.seat}`, news);
   const choices = frame.choices.toSorted((a, b) => (b.chance ?? 0) - (a.chance ?? 0));
   $("choices").replaceChildren(...choices.map((one) => choice(frame, one)));
   $("remark").textContent = [

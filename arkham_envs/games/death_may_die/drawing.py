@@ -78,7 +78,7 @@ def _space(canvas: Canvas, state: DeathState, space: int, box: Box) -> None:
         _pawn(canvas, state, who, spot)
         canvas.clickable(spot, *_naming(state, who), *[choices.RUN] * (who == state.active))
     pieces = len(groups) + bool(tokens) + (objective != c.NONE)
-    cells = _grid(body, pieces, 4 if pieces <= 8 else 5, 19)
+    cells = _grid(body, pieces, 4 if pieces <= 8 else 5, 19, 1 + (pieces < 4))
     if objective != c.NONE:
         _objective(canvas, state, objective, cells.pop(0))
     if tokens:

@@ -89,7 +89,7 @@ def _location(canvas: Canvas, state: FinalHourState, location: int) -> None:
 
 def _tag(canvas: Canvas, state: FinalHourState, location: int, box: Box) -> None:
     if location == state.content.site:
-        canvas.label(box, "RITUAL SITE", 13, bold=True)
+        canvas.label(box, svg.fitting(box, "RITUAL SITE", "SITE", bold=True), 13, bold=True)
     elif has(state.clues, location):
         canvas.chip(box.cut_left(44)[0], "clue ?", MUTED, 11.5)
     for gate, name in enumerate(c.GATE_NAMES):

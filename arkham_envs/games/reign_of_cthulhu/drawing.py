@@ -239,6 +239,8 @@ def _relics(canvas: Canvas, state: ReignState, relics: list[int], box: Box) -> N
     brief = len(relics) > columns * rows
     if brief:
         columns, rows = 2 * columns, max(-(-len(relics) // (2 * columns)), 3)
+    elif len(relics) <= columns:
+        rows, box = 1, box._replace(height=min(box.height, 56))
     elif len(relics) <= 2 * columns:
         rows = 2
     spots = [spot for row in box.rows(rows, 3) for spot in row.columns(columns, 4)]
@@ -268,7 +270,12 @@ def _old_ones(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
     body = canvas.panel(box, f"Old Ones: {state.rituals()} of {c.RITUALS} rituals")
     revealed = members(state.revealed & ~(1 << c.CTHULHU))
     body, last = body.cut_top(body.height - 18, 2)
-    for at, row in enumerate(body.rows(c.RITUALS - 1, 2)):
+    # An Old One takes the room for a third line from the rituals that are still to come.
+    to_come = c.RITUALS - 1 - len(revealed)
+    tall = min((body.height + 2 - 20 * to_come) / max(len(revealed), 1) - 2, 44)
+    short = (body.height + 2 - (tall + 2) * len(revealed)) / max(to_come, 1) - 2
+    for at in range(c.RITUALS - 1):
+        row, body = body.cut_top(tall if at < len(revealed) else short, 2)
         if at >= len(revealed):
             canvas.rect(row, "none", 3, stroke=LINE, stroke_dasharray="4 3")
             rate = f"ritual {at + 1}: then summon {state.content.rate[at + 1]} a turn"
@@ -296,7 +303,8 @@ def _supplies(canvas: Canvas, state: ReignState, seat: int, box: Box) -> None:
         (state.shoggoths_at(c.NONE), "Shoggoths left"),
         (state.relic_deck, "in relic deck"),
     )
-    for (number, name), spot in zip(figures, counts.columns(len(figures), 4), strict=True):
+    for (number, name), width in zip(figures, (75, 72, 88, 78), strict=True):
+        spot, counts = counts.cut_left(width, 3)
         canvas.rect(spot, svg.PAPER, 3)
         top, bottom = spot.inset(1).cut_top(23)
         canvas.label(top, str(number), 17, bold=True, align="middle")

@@ -323,9 +323,10 @@ def _looked_at(canvas: Canvas, state: ShipState, question: Sort, box: Box) -> No
 def _history(canvas: Canvas, state: ShipState, box: Box) -> None:
     left, right = box.columns(2, 6)
     checks = [text.check_words(record) for record in state.checks[-3:]]
-    canvas.label(
-        canvas.panel(left, "Latest checks"), "\n".join(checks) or "None yet.", 13, top=True
-    )
+    body = canvas.panel(left, "Latest checks")
+    while len(checks) > 1 and not svg.fits(body, "\n".join(checks), 12):
+        del checks[0]
+    canvas.label(body, "\n".join(checks) or "None yet.", 13, top=True)
     deeds = [text.deed_words(state, deed) for deed in state.deeds[-8:]]
     words = "\n".join(deeds) or "None yet."
     canvas.label(canvas.panel(right, "Latest choices and talk"), words, 13, top=True)
