@@ -130,6 +130,16 @@ def test_a_job_that_crashes_its_process_leaves_the_worker_alive(cluster):
     assert list(spread(abs, [-2, -2, 1], 1, cluster.address)) == [2, 2, 1]
 
 
+def test_a_job_that_outlasts_dasks_patience_with_dying_workers_is_reported(
+    tmp_path_factory, monkeypatch
+):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    with cluster_in(tmp_path_factory.mktemp("fragile")) as fragile:
+        worker = fragile.add_worker()
+        with pytest.raises(ArkhamError, match="kept dying during one job"):
+            list(spread(lambda pid: psutil.Process(pid).kill(), [worker.pid], 1, fragile.address))
+
+
 def test_workers_of_another_release_are_refused(cluster, monkeypatch):
     monkeypatch.setattr(arkham_envs, "__version__", "0.0")
     with pytest.raises(ArkhamError, match=r"and this machine 0\.0"):

@@ -8,6 +8,7 @@ import queue
 import re
 import time
 import uuid
+import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -99,7 +100,9 @@ class _Run:
         if status == "needed":
             if value not in self.luggage:
                 files = pickle.dumps(pack(*value))
-                with self._talking():
+                with self._talking(), warnings.catch_warnings():
+                    # Dask advises scattering anything over 10 MB, which would not outlive a worker.
+                    warnings.filterwarnings("ignore", "Sending large graph")
                     self.luggage[value] = self.client.submit(pickle.loads, files, pure=False)
             self._submit(index)
             return
@@ -157,6 +160,11 @@ class _Run:
         except (Exception, CancelledError) as error:
             if self.client.status != "running" or isinstance(error, OSError | CancelledError):
                 raise ArkhamError(f"lost the scheduler at {self.address}") from error
+            if isinstance(error, importlib.import_module("distributed").KilledWorker):
+                raise ArkhamError(
+                    f"workers of the cluster at {self.address} kept dying during one job, perhaps "
+                    "for lack of memory; their logs may show why"
+                ) from error
             raise ArkhamError(
                 f"the cluster at {self.address} could not run a job ({type(error).__name__}: "
                 f"{error}); its scheduler and workers need this machine's versions of Python, "
