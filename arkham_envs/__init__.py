@@ -18,7 +18,7 @@ from arkham_envs.core.errors import (
     StaleViewError,
 )
 from arkham_envs.core.game import Game
-from arkham_envs.core.registry import add_spec, game_names, game_spec, load
+from arkham_envs.core.registry import add_spec, discover, game_names, game_spec, load
 from arkham_envs.core.spec import GameSpec
 from arkham_envs.core.state import State
 from arkham_envs.core.view import View
@@ -53,9 +53,9 @@ __all__ = [
 
 
 def register(spec: GameSpec) -> None:
-    """Enrol a game in every adapter, command and shared test."""
+    """Enrol a game in this process. An entry point enrols it for commands and workers too."""
     add_spec(spec)
-    enrol(spec)
+    enrol(spec.name, spec.version)
 
 
 def make_sb3(game: str | Game, num_envs: int = 1, **arguments: Any) -> SB3Env:
@@ -68,3 +68,5 @@ def make_sb3(game: str | Game, num_envs: int = 1, **arguments: Any) -> SB3Env:
 
 for _spec in BUILT_IN:
     register(_spec)
+for _name, _version in discover():
+    enrol(_name, _version)

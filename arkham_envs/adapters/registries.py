@@ -7,12 +7,16 @@ from arkham_envs.core.spec import GameSpec
 
 
 def env_id(spec: GameSpec) -> str:
-    return f"arkham/{spec.name}-v{spec.version}"
+    return _id(spec.name, spec.version)
 
 
-def enrol(spec: GameSpec) -> None:
+def _id(name: str, version: int) -> str:
+    return f"arkham/{name}-v{version}"
+
+
+def enrol(name: str, version: int) -> None:
     """Entry points are named as text, so that specs can be saved as JSON, as Minari does."""
-    id, arguments = env_id(spec), {"game": spec.name}
+    id, arguments = _id(name, version), {"game": name}
     if id in gymnasium.registry:
         return
     gymnasium.register(

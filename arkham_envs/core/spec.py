@@ -1,5 +1,6 @@
 """A game's registration: all that is known about it before options are chosen."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +9,19 @@ from typing import Any
 
 from arkham_envs.core.actions import Actions
 from arkham_envs.core.content import Pack
+from arkham_envs.core.errors import OptionError
 from arkham_envs.core.files import digest
 from arkham_envs.core.layout import Layout
 from arkham_envs.core.options import Option
 from arkham_envs.core.rules import Rules
 
+NAME = re.compile(r"[a-z][a-z0-9_]*")  # it has to serve in file names and in registries' ids
+
 
 @dataclass(frozen=True, eq=False)
 class GameSpec:
+    """It is pickled for workers, so its functions must be importable, which a lambda is not."""
+
     name: str
     version: int
     title: str
@@ -35,6 +41,14 @@ class GameSpec:
     # what the seat has seen others do.
     clock: Callable[[Any], int] | None = None
     evidence: Callable[[Any, int], Callable[[Any], float]] | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not NAME.fullmatch(self.name):
+            raise OptionError(f"a game's name must look like my_game, not {self.name!r}")
+        if type(self.version) is not int or self.version < 0:
+            raise OptionError(f"{self.name}: version must be a whole number, not {self.version!r}")
+        if all(option.name != "players" for option in self.options):
+            raise OptionError(f"{self.name} needs an option called players")
 
     @cached_property
     def layout_hash(self) -> str:

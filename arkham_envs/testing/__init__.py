@@ -1,21 +1,10 @@
-"""The suite that every game must pass, as plain functions that take a loaded game and assert.
+"""The suite that every game must pass. It needs no particular test runner.
 
-@pytest.mark.parametrize("check", arkham_envs.testing.CHECKS)
-def test_my_game(check):
-    check(arkham_envs.load("my_game"))
+@pytest.mark.parametrize("case", arkham_envs.testing.cases("my_game"), ids=str)
+def test_my_game(case):
+    case.run()
 """
 
-from collections.abc import Callable
+from arkham_envs.testing.suite import CHECKS, Case, cases
 
-from arkham_envs import Game
-from arkham_envs.testing import adapters, engine
-from arkham_envs.testing.adapters import NEED_TORCH, SLOW_CHECKS
-
-__all__ = ["CHECKS", "NEED_TORCH", "SLOW_CHECKS"]
-
-CHECKS: tuple[Callable[[Game], None], ...] = tuple(
-    getattr(module, name)
-    for module in (engine, adapters)
-    for name in module.__all__
-    if name.startswith("check_")
-)
+__all__ = ["CHECKS", "Case", "cases"]

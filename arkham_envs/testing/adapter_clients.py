@@ -3,12 +3,14 @@
 import contextlib
 import io
 import json
+import os
 import tempfile
 import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import gymnasium
 import numpy as np
@@ -88,7 +90,9 @@ def check_registries(game: Game) -> None:
 
     parallel = pettingzoo.make("parallel", id, max_cycles=1, on_illegal="substitute", **options)
     parallel.reset(seed=3)
-    assert all(parallel.step(dict.fromkeys(parallel.agents, 0))[3].values())
+    _, _, terminated, truncated, _ = parallel.step(dict.fromkeys(parallel.agents, 0))
+    # A short game may be over before the limit of one step truncates it.
+    assert all(truncated.values()) or all(terminated.values())
 
     single = gymnasium.make(f"arkham_envs:{id}", 1, on_illegal="substitute", **options)
     single.reset(seed=3, options={"unknown": 1})
@@ -99,17 +103,17 @@ def check_registries(game: Game) -> None:
     batch = gymnasium.make_vec(id, 2, max_episode_steps=1, on_illegal="substitute", **options)
     batch.reset(seed=3)
     assert isinstance(batch, BatchEnv)
-    assert batch.step([0, 0])[3].all()
+    assert np.logical_or(*batch.step([0, 0])[2:4]).all()
 
 
 def check_rendering(game: Game) -> None:
-    """Opens a window, unless `SDL_VIDEODRIVER=dummy` is set."""
     from pettingzoo.test import render_test
 
     def make(render_mode: str) -> AECGameEnv:
         return AECGameEnv(game, render_mode=render_mode)
 
-    render_test(make, {"rgb_array": lambda picture: picture.std() > 0, "ansi": str.strip})
+    with mock.patch.dict(os.environ, SDL_VIDEODRIVER="dummy"):  # so that no window opens
+        render_test(make, {"rgb_array": lambda picture: picture.std() > 0, "ansi": str.strip})
 
 
 def check_maskable_ppo(game: Game) -> None:

@@ -1,7 +1,7 @@
 """Checks that a game works through every RL interface. Each takes a loaded game and asserts.
 
 Those in `SLOW_CHECKS` start processes or draw pictures, and hardly depend on a game's options.
-Those in `NEED_TORCH` need the `train` extra.
+Those in `NEED_TORCH` need the `train` extra, and those in `NEED_PICTURES` the `render` extra.
 """
 
 from arkham_envs.testing.adapter_clients import (
@@ -32,6 +32,7 @@ from arkham_envs.testing.adapter_results import (
 )
 
 __all__ = [
+    "NEED_PICTURES",
     "NEED_TORCH",
     "SLOW_CHECKS",
     "check_arrays_belong_to_the_caller",
@@ -63,6 +64,7 @@ SLOW_CHECKS = (
     check_secrets_change_no_picture,
     check_subprocess_masks,
 )
+NEED_PICTURES = (check_rendering, check_secrets_change_no_picture)
 NEED_TORCH = (
     check_maskable_ppo,
     check_sb3_api,

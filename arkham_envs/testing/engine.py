@@ -171,8 +171,8 @@ def check_strategy_sees_no_secret(game: Game) -> None:
 def check_illegal_actions_raise(game: Game) -> None:
     for state in some_positions(game, 15):
         saved, legal = state.to_json(), state.legal_actions()
-        other = next(action for action in range(1, game.num_actions) if action not in legal)
-        for action in (0, other, -1, game.num_actions, 1 << 70, None, "1", 1.0, True):
+        others = [action for action in range(1, game.num_actions) if action not in legal]
+        for action in (0, *others[:1], -1, game.num_actions, 1 << 70, None, "1", 1.0, True):
             message = _raises(IllegalActionError, state.apply, action)
             assert all(game.action_name(allowed) in message for allowed in legal)
         assert state.to_json() == saved

@@ -3,18 +3,12 @@
 import pytest
 
 import arkham_envs
-from arkham_envs.testing import CHECKS, adapters
+from arkham_envs.testing import CHECKS, adapters, cases
 from tug import tug
 
 pytestmark = pytest.mark.filterwarnings("ignore:arkham_envs is not compiled")
 
-CASES = [
-    pytest.param(check, name, options, id=f"{check.__name__}-{name}-{index}")
-    for name in arkham_envs.game_names()
-    for index, options in enumerate(arkham_envs.game_spec(name).grid)
-    for check in CHECKS
-    if index == 0 or check not in adapters.SLOW_CHECKS
-]
+CASES = [case for name in arkham_envs.game_names() for case in cases(name)]
 # The toy is not registered, and Gymnasium's checker refuses a game that one step can truncate.
 NOT_FOR_TOYS = (*adapters.SLOW_CHECKS, adapters.check_registries, adapters.check_gymnasium_api)
 TOY_CHECKS = [c for c in CHECKS if c.__name__ in adapters.__all__ and c not in NOT_FOR_TOYS]
@@ -25,14 +19,9 @@ TOYS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def no_screen(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-
-
-@pytest.mark.parametrize(("check", "name", "options"), CASES)
-def test_registered_game(check, name, options):
-    check(arkham_envs.load(name, **options))
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_registered_game(case):
+    case.run()
 
 
 @pytest.mark.parametrize("toy", TOYS)
