@@ -36,6 +36,7 @@ class SingleEnv(gymnasium.Env[Any, Any]):
         on_illegal: str = "raise",
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
+        log: bool = False,
         **options: Any,
     ) -> None:
         self.game = settings.find_game(game, options)
@@ -55,6 +56,7 @@ class SingleEnv(gymnasium.Env[Any, Any]):
         )
         self._batch = Batch(self.game, 1, chosen)
         self._batch.tables[0].reseed(fresh_seed())
+        self._batch.tables[0].logging = bool(log)
         self.observation_space = self._encoding.observation_space()
         self.action_space = gymnasium.spaces.Discrete(self.game.num_actions)
         self.state_space = self._encoding.state_space()
