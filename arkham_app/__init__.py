@@ -1,1 +1,3 @@
 """The `arkham` command."""
+
+__all__: list[str] = []  # nothing here is public

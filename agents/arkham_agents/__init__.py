@@ -2,7 +2,7 @@
 
 from arkham_agents.agent import Agent, AgentError, AgentSpec
 from arkham_agents.evaluation import evaluate, play
-from arkham_agents.loading import load
+from arkham_agents.loading import factories, load
 from arkham_agents.marks import Mark, Review
 from arkham_agents.replay import Replay
 from arkham_agents.result import Result, Row
@@ -18,6 +18,7 @@ __all__ = [
     "Review",
     "Row",
     "evaluate",
+    "factories",
     "load",
     "play",
     "review",

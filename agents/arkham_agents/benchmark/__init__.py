@@ -10,9 +10,9 @@ from arkham_agents.benchmark.rows import export
 from arkham_agents.benchmark.running import Plan
 from arkham_agents.benchmark.scores import Score, Scores
 from arkham_agents.benchmark.store import Results
-from arkham_agents.benchmark.tasks import GAMES, NAME, TASKS, VERSION, select
+from arkham_agents.benchmark.tasks import GAMES, TASKS, VERSION, select
 
-__all__ = ["NAME", "TASKS", "VERSION", "Results", "Score", "Scores", "run"]
+__all__ = ["TASKS", "VERSION", "Results", "Score", "Scores", "run"]
 
 
 def run(

@@ -1,0 +1,48 @@
+"""docs/api.md is the list of public names."""
+
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+import arkham_envs
+
+ROOT = Path(__file__).parents[2]
+PACKAGES = ("arkham_envs", "arkham_agents", "arkham_train", "arkham_app")
+
+
+def documented():
+    names = {}
+    for section in (ROOT / "docs" / "api.md").read_text(encoding="utf-8").split("\n## ")[1:]:
+        heading, *lines = section.splitlines()
+        cells = "".join(line.split("|")[1] for line in lines if line.startswith("|"))
+        for module in re.findall(r"`([\w.]+)`", heading):
+            names[module] = re.findall(r"`(\w+)`", cells)
+    return names
+
+
+PUBLIC = documented()
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_a_module_exports_exactly_its_documented_names(name):
+    module = importlib.import_module(name)
+    assert sorted(module.__all__) == sorted(PUBLIC[name])
+    assert all(hasattr(module, member) for member in module.__all__)
+
+
+@pytest.mark.parametrize("root", PACKAGES)
+def test_every_other_package_says_that_it_exports_nothing(root):
+    packages = [root]
+    if root in PUBLIC:
+        found = pkgutil.iter_modules(importlib.import_module(root).__path__, f"{root}.")
+        packages += [module.name for module in found if module.ispkg]
+    for name in set(packages) - set(PUBLIC):
+        assert importlib.import_module(name).__all__ == [], name
+
+
+def test_the_citation_names_this_release():
+    citation = (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    assert f"\nversion: {arkham_envs.__version__}\n" in citation
