@@ -86,7 +86,10 @@ def _refill_top(state: ReignState, size: i64) -> None:
     """Imagine the Book's cards again, until they fit the Evil Stirs drawn from them since."""
     end = min(state.book_drawn + BOOK_CARDS, state.content.pile_ends[PILES - 1])
     left: i64 = -1
+    tries: i64 = 0
     while not 0 <= left <= size:
+        tries += 1
+        assert tries < 100_000, "no cards of the Book fit the Evil Stirs drawn"
         stirs = state.book_stirs
         for position in range(state.book_drawn, end):
             stirs += 1 if is_evil_stirs(state, position, stirs) else 0
