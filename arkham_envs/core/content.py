@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -58,7 +58,10 @@ class Pack:
     def read(self, reader: Callable[["Pack", dict[str, Any]], T], options: dict[str, Any]) -> T:
         """Let a game read every row, then refuse whatever it left unread."""
         fresh = Pack(self.sections, self.built_in)
-        result = reader(fresh, options)
+        try:
+            result = reader(fresh, options)
+        except ContentError as error:
+            raise ContentError(f"{error}{fresh._typo_elsewhere(str(error))}") from None
         for section in self.sections:
             for row in fresh.rows(section, len(self.sections[section])):
                 _provenance(row)
@@ -82,6 +85,15 @@ class Pack:
                     changed.setdefault(section, {})[id] = values
         return changed
 
+    def _typo_elsewhere(self, message: str) -> str:
+        """A key misspelt in one row can make another row seem wrong."""
+        for section, rows in self._rows.items():
+            usual = {key for _, values in self.built_in.get(section, {}).values() for key in values}
+            for row in rows:
+                if row.where not in message and (typo := row.typo(usual)):
+                    return f"; or in {row.where}, {typo}"
+        return ""
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Pack, (self.sections, self.built_in)
 
@@ -93,8 +105,9 @@ def load_pack(built_in: Path, user: str | os.PathLike[str] | None = None) -> Pac
     if not isinstance(user, str | os.PathLike):
         raise ContentError(f"content must be the path of a folder, not {user!r}")
     merged = {section: dict(rows) for section, rows in base.items()}
+    names = _names(base)
     for section, rows in read_folder(user_path(user), base).items():
-        merged[section].update(rows)
+        merged[section] |= {id: (file, _respell(row, names)) for id, (file, row) in rows.items()}
     return Pack(merged, base)
 
 
@@ -148,10 +161,11 @@ def _read_file(path: Path) -> list[tuple[str, dict[str, dict[str, Any]]]]:
     for name, table in tables.items():
         section = _fold(name)
         if section == "format":
-            if type(table) is not int or not 1 <= table <= FORMAT_VERSION:
+            if type(table) is not int:
+                raise ContentError(f"{path}: format must be a whole number, not {table!r:.80}")
+            if not 1 <= table <= FORMAT_VERSION:
                 raise ContentError(
-                    f"{path}: format is {table!r:.80}, "
-                    f"and this release reads up to {FORMAT_VERSION}"
+                    f"{path}: format is {table}, and this release reads up to {FORMAT_VERSION}"
                 )
         elif not isinstance(table, dict):
             raise ContentError(
@@ -182,6 +196,38 @@ def _tidy(value: Any, where: str) -> Any:
             raise ContentError(f"{where}: the key {key!r} stands twice, in different letter cases")
         table[_fold(key)] = _tidy(item, where)
     return table
+
+
+def _strings(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    """Each string in a row, with the key that it stands under."""
+    if isinstance(value, str):
+        yield key, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item, key)
+    elif isinstance(value, dict):
+        for inner, item in value.items():
+            yield from _strings(item, inner)
+
+
+def _names(built_in: Sections) -> dict[str, set[str]]:
+    """For each key that holds names of things, not text with capitals, the names in use."""
+    rows = [values for section in built_in.values() for _, values in section.values()]
+    pairs = set(_strings(rows))
+    texts = {key for key, word in pairs if word != word.casefold()}
+    words = {word for key, word in pairs if key not in texts}
+    words.update(PROVENANCES, *built_in.values())
+    return {key: words for key, _ in pairs if key not in texts}
+
+
+def _respell(value: Any, names: Mapping[str, set[str]], key: str = "") -> Any:
+    """With known names in lower case. The rules read them in any case, but the hash would not."""
+    if isinstance(value, list):
+        return [_respell(item, names, key) for item in value]
+    if isinstance(value, dict):
+        return {inner: _respell(item, names, inner) for inner, item in value.items()}
+    known = isinstance(value, str) and value.casefold() in names.get(key, ())
+    return value.casefold() if known else value
 
 
 def _provenance(row: Row) -> str:

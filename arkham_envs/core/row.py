@@ -1,7 +1,8 @@
 """One TOML table of a content pack, read key by key, with errors that say where it is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import count
 from typing import Any, Generic, TypeVar
 
 from librt.vecs import vec
@@ -18,6 +19,9 @@ S = TypeVar("S", bound=State)
 MOST_TEXT = 200
 MOST_ITEMS = 64
 MOST_DEPTH = 8
+MOST_TABLES = 500  # in one row
+MOST_SWEEPS = 3  # one inside another
+JOINERS = "\u200c\u200d"  # unprintable, but part of Persian words and of emoji
 
 
 class Row:
@@ -28,6 +32,7 @@ class Row:
         self.where = where
         self.verb = ""  # of an effect's table
         self._depth = depth
+        self._numbers = count(1)  # of the tables in a row, which all share this
         self._values = {key.casefold(): value for key, value in values.items()}
         self._asked: set[str] = set()
         self._children: list[Row] = []
@@ -41,7 +46,16 @@ class Row:
 
     def error(self, cause: str) -> ContentError:
         """A misspelt key can cause any error before `finish` finds it, so suspects are named."""
-        return ContentError(f"{self.where}: {cause}{self._typo()}")
+        typo = self.typo()
+        return ContentError(f"{self.where}: {cause}{typo and '; '}{typo}")
+
+    def typo(self, usual: Collection[str] = ()) -> str:
+        """A question about an unread key that is like a missing one, and is not `usual`."""
+        unread = [key for key in self._values if key not in self._asked and key not in usual]
+        for wanted in sorted(self._asked - set(self._values)):
+            for typo in get_close_matches(wanted, unread, n=1, cutoff=0.65):
+                return f"is {typo!r} a typo for {wanted!r}?"
+        return ""
 
     def keys(self) -> list[str]:
         return list(self._values)
@@ -75,7 +89,9 @@ class Row:
             raise self.error(f"{key} must be text in quotes, not {value!r:.80}")
         if not (value or default == "") or len(value) > MOST_TEXT:
             raise self.error(f"{key} must have 1 to {MOST_TEXT} characters, not {len(value)}")
-        if odd := [letter for letter in value if not letter.isprintable()]:
+        if odd := [
+            letter for letter in value if not letter.isprintable() and letter not in JOINERS
+        ]:
             raise self.error(f"{key} must be one line of plain text, but holds {odd[0]!r}")
         return value
 
@@ -112,13 +128,18 @@ class Row:
     def child(self, key: str, value: object) -> "Row":
         if not isinstance(value, dict):
             raise self.error(f"{key} must hold tables, not {value!r:.80}")
-        self._children.append(Row(self.id, f"{self.where}, {key}", value, self._depth + 1))
-        return self._children[-1]
+        if next(self._numbers) > MOST_TABLES:
+            raise self.error(f"a row holds at most {MOST_TABLES} effects and other tables")
+        child = Row(self.id, f"{self.where}, {key}", value, self._depth + 1)
+        child._numbers = self._numbers
+        self._children.append(child)
+        return child
 
     def finish(self) -> None:
         for key in self._values:
             if key not in self._asked:
-                hint = suggest(key, sorted(self._asked))
+                near = get_close_matches(key, self._asked)
+                hint = (not near and self.typo()) or suggest(key, sorted(self._asked))
                 raise ContentError(f"{self.where}: unknown key {key!r:.80}; {hint}")
         for child in self._children:
             child.finish()
@@ -129,23 +150,24 @@ class Row:
             raise self.error(f"{key} must be {wanted}, not {value!r:.80}")
         return value
 
-    def _typo(self) -> str:
-        unread = [key for key in self._values if key not in self._asked]
-        for wanted in sorted(self._asked - set(self._values)):
-            for typo in get_close_matches(wanted, unread, n=1, cutoff=0.65):
-                return f"; is {typo!r} a typo for {wanted!r}?"
-        return ""
-
 
 class Vocabulary(Generic[S]):
     """A game's closed set of effects, each built into a step.
 
     An effect is a table with one verb among its keys (`{ attack = 2, at = "near" }`), a bare
     verb (`"search"`), or an array of effects that happen in order.
+
+    `sweeps` are the verbs that weigh an inner effect at each of many places or figures. Nesting
+    multiplies that work, so it is limited.
     """
 
-    def __init__(self, verbs: Mapping[str, Callable[[Row], steps.Step[S]]]) -> None:
+    def __init__(
+        self, verbs: Mapping[str, Callable[[Row], steps.Step[S]]], sweeps: Collection[str] = ()
+    ) -> None:
         self.verbs = verbs
+        self.sweeps = sweeps
+        self.barred: Mapping[str, str] = {}  # verbs that the row being read may not use, and why
+        self._sweeping = 0
 
     def effect(self, row: Row, key: str, optional: bool = False) -> steps.Step[S]:
         if not optional:
@@ -178,8 +200,19 @@ class Vocabulary(Generic[S]):
             raise table.error(f"{' and '.join(verbs)} each need a table of their own")
         if table.value(verbs[0]) is False:
             raise table.error(f"{verbs[0]} cannot be false; leave it out instead")
-        table.verb = verbs[0]
-        return self.verbs[table.verb](table)
+        table.verb = verb = verbs[0]
+        if verb in self.barred:
+            raise table.error(f"{verb} cannot stand here: {self.barred[verb]}")
+        if verb not in self.sweeps:
+            return self.verbs[verb](table)
+        if self._sweeping == MOST_SWEEPS:
+            names = ", ".join(self.sweeps)
+            raise table.error(f"at most {MOST_SWEEPS} of {names} may stand one inside another")
+        self._sweeping += 1
+        try:
+            return self.verbs[verb](table)
+        finally:
+            self._sweeping -= 1
 
 
 def bare(step: Callable[[], steps.Step[S]]) -> Callable[[Row], steps.Step[S]]:

@@ -35,9 +35,11 @@ def check_format(header: object, kind: str, newest: int) -> dict[str, Any]:
         instead = f": its format is {found!r:.80}" if isinstance(found, str) else ""
         raise FormatError(f"this is not an Arkham Envs {kind}{instead}")
     version = header.get("format_version")
-    if type(version) is not int or not 1 <= version <= newest:
+    if type(version) is not int:
+        raise FormatError(f"its format version must be a whole number, not {version!r:.80}")
+    if not 1 <= version <= newest:
         raise FormatError(
-            f"the {kind} has format version {version!r:.80}, and this release reads up to {newest}"
+            f"the {kind} has format version {version}, and this release reads up to {newest}"
         )
     return header
 
@@ -48,8 +50,14 @@ def check_game(
     """Refuse a file whose header differs from `game` in one of `keys`."""
     wanted = stamp(game, kind, 0)
     for key in keys:
-        if header.get(key) != wanted[key]:
+        was, now = header.get(key), wanted[key]
+        if was != now:
+            if isinstance(was, dict) and isinstance(now, dict):  # show only what differs
+                was, now = (
+                    {name: value for name, value in one.items() if (name, value) not in other}
+                    for one, other in ((was, list(now.items())), (now, list(was.items())))
+                )
             raise FormatError(
-                f"the {kind} was saved with {key.replace('_', ' ')} {header.get(key)!r:.400}, "
-                f"but this game has {wanted[key]!r}"
+                f"the {kind} was saved with {key.replace('_', ' ')} {was!r:.400}, "
+                f"but this game has {now!r}"
             )

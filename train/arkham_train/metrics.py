@@ -100,10 +100,11 @@ def read_rows(path: Path) -> list[Row]:
     rows = []
     try:
         for line in lines:
+            if not any(str(cell or "").strip() for cell in line.values()):
+                continue  # a spreadsheet may add empty rows
+            rows.append({name: float(line[name] or "nan") for name in COLUMNS})
             if None in line or None in line.values():
                 raise ValueError("its cells do not match the heading")
-            if any(line.values()):  # a spreadsheet may add empty rows
-                rows.append({name: float(line[name] or "nan") for name in COLUMNS})
     except (KeyError, ValueError, csv.Error) as error:
         cause = f"the first line has no column {error}" if isinstance(error, KeyError) else error
         raise FormatError(

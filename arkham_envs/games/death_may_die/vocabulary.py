@@ -88,7 +88,8 @@ class Effects(Vocabulary[DeathState]):
                     self.condition(row, "if"), self.effect(row, "then"), self.trigger(row, "else")
                 ),
                 "choose": self._choose,
-            }
+            },
+            sweeps=("for_each", "roll"),
         )
 
     def trigger(self, row: Row, key: str) -> Effect:

@@ -2,7 +2,7 @@
 
 from arkham_envs.core.row import Row, Vocabulary, bare, counted
 from arkham_envs.core.saving import limit_laps
-from arkham_envs.core.steps import Repeat, Step
+from arkham_envs.core.steps import Repeat, Sequence, Step
 from arkham_envs.games.final_hour import activation, combat, control, effects, movement, places
 from arkham_envs.games.final_hour.components import (
     MOST_BRANCHES,
@@ -19,6 +19,7 @@ Effect = Step[FinalHourState]
 MOST_STEPS = 8
 MOST_DAMAGE = 20
 MOST_CYCLED = 4
+MOST_UNROLLED = 120  # the scripted player looks through an effect by recursion, step by step
 
 limit_laps({effects.Seal: "kills", effects.Cycle: "cards", effects.Pay: "health", Spawn: "number"})
 
@@ -62,6 +63,21 @@ def _hurt(row: Row) -> Effect:
     return control.Hurt(health, who)
 
 
+def _unrolled(step: Effect) -> int:
+    """The number of steps in an effect, with each repetition written out."""
+    if isinstance(step, Sequence):
+        return 1 + sum(map(_unrolled, step.steps))
+    if isinstance(step, control.Pick):
+        return step.picks + sum(map(_unrolled, step.branches))
+    if isinstance(step, Repeat):
+        return 1 + step.times * _unrolled(step.step)
+    if isinstance(step, movement.Run | movement.March):
+        return step.steps * (1 + _unrolled(step.effect))
+    if isinstance(step, control.Each | control.IfNoSeals | control.IfNoneLeft):
+        return 1 + _unrolled(step.effect)
+    return 1
+
+
 class Effects(Vocabulary[FinalHourState]):
     def __init__(self, monsters: Monsters) -> None:
         self.monsters = monsters
@@ -96,8 +112,15 @@ class Effects(Vocabulary[FinalHourState]):
                 "each": lambda row: control.Each(_who(row, "each"), self._body(row)),
                 "if_no_seals": lambda row: control.IfNoSeals(self.effect(row, "if_no_seals")),
                 "if_none_left": self._if_none_left,
-            }
+            },
+            sweeps=("run", "march", "each"),
         )
+
+    def effect(self, row: Row, key: str, optional: bool = False) -> Effect:
+        step = super().effect(row, key, optional)
+        if _unrolled(step) > MOST_UNROLLED:
+            raise row.error(f"{key} has more than {MOST_UNROLLED} steps, counting repetitions")
+        return step
 
     def spawnable(self, row: Row, key: str, name: object) -> int:
         """STANDARD, or the unique kind that `name` means."""

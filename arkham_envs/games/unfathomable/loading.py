@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from arkham_envs.core.content import Pack
 from arkham_envs.core.errors import OptionError
 from arkham_envs.core.options import roster_of
-from arkham_envs.core.piles import set_of
+from arkham_envs.core.piles import has, set_of
 from arkham_envs.core.row import Row
 from arkham_envs.games.unfathomable import components as c
 from arkham_envs.games.unfathomable import ship
@@ -26,6 +26,9 @@ PRELUDE_MIXES = {
     "hardest": [2, 2, 2],
 }  # fmt: skip
 RESOURCE_SHIFTS = {"standard": 0, "plentiful": 2, "scarce": -2}
+# Working out what these would do there never ends.
+NOT_IN_MYTHOS = dict.fromkeys(("cancel", "redraw_mythos"), "a Mythos card cannot undo itself")
+NOT_IN_HELD_ACTIONS = {"use_weapon": 'a held action cannot call another; use at = "quick"'}
 
 
 def load_rules(pack: Pack, options: dict[str, Any]) -> ShipRules:
@@ -117,13 +120,15 @@ def _power(row: Row, id: str, effects: Effects, source: int, spent: bool = False
         table.value("at")
         moments = set_of(table.choices("at", c.MOMENT_NAMES))
         limit = table.choice("limit", c.LIMIT_NAMES, "none")
+        held_action = source != ship.NONE and has(moments, c.ACT)
+        effects.barred = NOT_IN_HELD_ACTIONS if held_action else {}
         ability = c.Ability(
             moments, effects.condition(table, "when"), effects.effect(table, "effect"), limit
         )
         ability.spends = source not in (ship.NONE, c.SHEET) and table.flag("spent", spent)
         ability.ends_actions = table.flag("ends_actions")
         power.abilities.append(ability)
-    effects.source = ship.NONE
+    effects.source, effects.barred = ship.NONE, {}
     power.rule = row.choice("rule", list(c.RULE_WORDS)) if row.has("rule") else ship.NONE
     return power
 
@@ -172,6 +177,7 @@ def _copies(content: c.Content, row: Row, most: int = 1) -> int:
 
 
 def _mythos(content: c.Content, rows: list[Row], effects: Effects) -> None:
+    effects.barred = NOT_IN_MYTHOS
     for row in rows:
         crisis = c.Crisis(row.id, row.text("name"), _copies(content, row, 12))
         content.mythos.append(crisis)
@@ -198,6 +204,7 @@ def _mythos(content: c.Content, rows: list[Row], effects: Effects) -> None:
         crisis.horror = row.flag("horror")
         crisis.kept = effects.keeps
         content.kept_mythos |= 0 if crisis.kept == ship.NONE else 1 << crisis.kept
+    effects.barred = {}
 
 
 def _card(content: c.Content, row: Row, effects: Effects, most: int = 1) -> c.Card:

@@ -55,7 +55,8 @@ class Effects(Vocabulary[ShipState]):
         self.source = ship.NONE
         self.kept_words: dict[int, str] = {}
         self.keeps = ship.NONE  # the latest kept card that an effect has named
-        super().__init__(self._control() | self._board() | self._cards() | self._abilities())
+        verbs = self._control() | self._board() | self._cards() | self._abilities()
+        super().__init__(verbs, sweeps=("with", "as", "in", "towards", "number", "discard"))
 
     def trigger(self, row: Row, key: str) -> Effect:
         """An effect that a row may leave out."""
