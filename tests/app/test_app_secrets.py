@@ -118,7 +118,10 @@ LEAKS = {
     "seed": (lambda sitting: {"file": f"{sitting.replay.seed}.json"}, "the seed"),
     "scrambled seed": (lambda sitting: {"id": sitting.replay.seed ^ 1}, "depends on a secret"),
     "picture": (lambda sitting: {"svg": sitting._state.svg()}, "the solution|a loyalty|a secret"),
-    "log": (lambda sitting: {"events": sitting._state.view(0).events()}, "a private event"),
+    "log": (
+        lambda sitting: {"events": sitting._state.view(0).events()},
+        "a private event|a secret",
+    ),
     "hand": (lambda sitting: {"hand": sitting._state.view(0).hand()}, "a card|a secret"),
 }
 
