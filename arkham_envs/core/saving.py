@@ -90,8 +90,9 @@ def _fits(value: Any, blank: Any) -> bool:
         return isinstance(value, list) and all(map(_fits, value, blank))
     if isinstance(blank, Part) and not isinstance(blank, Step):
         part: type = type(blank)
+        names = _arguments(part)
         return type(value) is part and all(
-            _fits(getattr(value, name), getattr(blank, name)) for name in _arguments(part)
+            _fits(getattr(value, name), getattr(blank, name)) for name in names
         )
     return True
 
