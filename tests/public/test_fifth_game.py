@@ -83,7 +83,8 @@ def test_workers_train_it_by_name_and_the_checkpoint_plays(arkham):
 
 
 def test_a_person_plays_it_in_the_terminal(arkham, tmp_path):
-    arkham("play vigil --text --seed 1 --save mine.replay.json", typed="1\n" * 100)
+    every_card = "".join(f"{action}\n" for action in range(2, 26))  # those not held are refused
+    arkham("play vigil --text --seed 1 --save mine.replay.json", typed=every_card)
     assert json.loads((tmp_path / "mine.replay.json").read_text())["outcome"]
 
 
