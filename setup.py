@@ -5,6 +5,7 @@ interpreted), `require` (fail instead) or `never`.
 """
 
 import os
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -24,8 +25,28 @@ INTERPRETED = {
 COMPILING_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # The rules are many tiny functions, which the C compiler can otherwise neither inline nor call
 # directly.
-INLINING = ["-fvisibility=hidden", "-flto=auto", "--param=max-inline-insns-auto=60"]
-INLINING += ["--param=early-inlining-insns=30"]
+GCC_FLAGS = ["-flto=auto", "-fno-plt", "--param=max-inline-insns-auto=80"]
+GCC_FLAGS += ["--param=early-inlining-insns=30"]
+# Nearly every operation has a check. If each is thought to fail one time in ten, as by default,
+# all but the start of a function seems never to run, and is not optimised.
+GCC_FLAGS += ["--param=builtin-expect-probability=100"]
+# Hints for mypyc's output, which its pinned version fixes. Errors, wording and negative indices
+# are rare, and `piles.lowest` should be one instruction. A pattern that misses costs only speed.
+PRELUDE = """
+__attribute__((cold)) __typeof__(CPy_AddTraceback) CPy_AddTraceback;
+__attribute__((cold)) __typeof__(CPy_AttributeError) CPy_AttributeError;
+__attribute__((cold)) __typeof__(CPy_TypeErrorTraceback) CPy_TypeErrorTraceback;
+static inline CPyTagged bit_length(CPyTagged tagged) {  /* a small int is stored doubled */
+    if (CPyTagged_CheckLong(tagged) || (Py_ssize_t)tagged < 0) return CPyTagged_BitLength(tagged);
+    return (CPyTagged)(63 - __builtin_clzll(tagged | 1)) << 1;
+}
+#define CPyTagged_BitLength bit_length
+"""
+LAST_INCLUDE = '#include "__native_internal_arkham_envs.h"\n'
+RARELY_RUN = re.compile(
+    r"^\w.*CPyDef_\w+(?:___(?:announce|label|prompt)|words|__top_level__)\(.*\) {$", re.MULTILINE
+)
+INDEX_CHECK = re.compile(r"= (\(uint64_t\)\w+ < \(uint64_t\)\w+);")
 MODE = os.environ.get("ARKHAM_COMPILE", "").strip().lower() or "auto"
 
 
@@ -59,6 +80,19 @@ def extensions() -> list[Extension]:
             raise
         warn(error)
         return []
+
+
+def with_hints(source: str) -> str:
+    """A copy of a module's C that tells GCC what is rare. Every check stays as it is."""
+    if not Path(source).name.startswith("__native_arkham_envs___"):
+        return source
+    code = Path(source).read_text(encoding="utf-8").replace(LAST_INCLUDE, LAST_INCLUDE + PRELUDE)
+    code = RARELY_RUN.sub(r"__attribute__((cold)) \g<0>", code)
+    code = INDEX_CHECK.sub(r"= likely(\1);", code)
+    copy = Path(source).with_suffix(".hinted.c")
+    if not copy.exists() or copy.read_text(encoding="utf-8") != code:  # else it need not be rebuilt
+        copy.write_text(code, encoding="utf-8")
+    return str(copy)
 
 
 def warn(error: BaseException) -> None:
@@ -106,8 +140,9 @@ class BuildExtensions(build_ext):
             self.compiler.compile = compile_in_parallel
         if sys.platform == "linux" and "clang" not in " ".join(self.compiler.compiler_so):
             for extension in self.extensions:
-                extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
-                extension.extra_link_args = [*extension.extra_link_args, *INLINING]
+                extension.sources = [with_hints(source) for source in extension.sources]
+                extension.extra_compile_args = [*extension.extra_compile_args, *GCC_FLAGS]
+                extension.extra_link_args = [*extension.extra_link_args, *GCC_FLAGS]
         super().build_extensions()
 
 
