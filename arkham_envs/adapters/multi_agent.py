@@ -53,6 +53,7 @@ class Seats:
             agent: spaces.Discrete(self.game.num_actions) for agent in self._seats
         }
         self.state_space = self._encoding.state_space()
+        self._no_winners = np.zeros(self.game.players, np.int8)
         self.agents: list[str] = []
         self._state: State | None = None
         self._seed = fresh_seed()
@@ -165,7 +166,7 @@ class Seats:
         state = self._current()
         progress = state.progress() if self._done else 0.0
         paid = np.array(rewards)
-        winners = np.array(state.returns() if self._done else [0] * len(rewards), np.int8)
+        winners = np.array(state.returns(), np.int8) if self._done else self._no_winners
         return {
             agent: {
                 "seat": seat,
@@ -196,7 +197,8 @@ class AECGameEnv(Seats, AECEnv[str, Any, Any]):  # type: ignore[misc]
         rewards = self._play(action, limit, range(state.seat, state.seat + 1))
         self.rewards = dict(zip(self.agents, rewards, strict=True))
         self._cumulative_rewards[self.agent_selection] = 0.0
-        self._accumulate_rewards()
+        if any(rewards):
+            self._accumulate_rewards()
         self.infos = self._infos(rewards)
         self.agent_selection = self.possible_agents[state.seat]
         if self._done:

@@ -80,6 +80,7 @@ class Batch:
         blank = game.rules.blank(game)
         self.tables = [Table(at, game, settings.pool, settings.seat, blank) for at in range(size)]
         self.report = Report(game, size)
+        self._no_report = Report(game, 0)
         self.ready = False  # false until the first reset, and after a teammate has raised
         self._waiting: list[Table] = []  # for a teammate in Python
 
@@ -102,9 +103,7 @@ class Batch:
     def step(self, actions: list[Any]) -> Report:
         """Play one action at each table, or none at all if one of them is illegal."""
         self.check_ready()
-        checked = vec[i64]([0] * self.size)
-        for table in self.tables:
-            checked[table.index] = self._check(table, actions[table.index])
+        checked = self._check_all(actions)
         self._begin()
         for table in self.tables:
             if not table.done:
@@ -152,13 +151,23 @@ class Batch:
         if not self.ready:
             raise NotResetError("no game is in progress; call reset() first")
 
+    def _check_all(self, actions: list[Any]) -> vec[i64]:
+        """The masks settle nearly every action, without fetching each game into the cache."""
+        checked = vec[i64]([0] * self.size)
+        masks, width = self.report.masks, int(self.game.num_actions)
+        for index in range(self.size):
+            given: object = actions[index]
+            action = given if isinstance(given, int) and not isinstance(given, bool) else -1
+            if 0 <= action < width and masks[index * width + action]:
+                checked[index] = action
+            else:
+                checked[index] = self._check(self.tables[index], given)
+        return checked
+
     def _check(self, table: Table, action: object) -> i64:
         state = table.state
         finished = table.done or state.over
-        if not finished and isinstance(action, int) and not isinstance(action, bool):
-            if 0 <= action < 1 << 30 and state.legal.has(action):
-                return action
-        elif table.done and self.settings.autoreset == NEXT_STEP:
+        if table.done and self.settings.autoreset == NEXT_STEP:
             return WAIT  # Gymnasium ignores the action of a resetting step
         if finished and (self.settings.substitute or action == WAIT):
             return WAIT
@@ -179,6 +188,7 @@ class Batch:
         self.ready = False
         for index in self.report.ended:
             self.tables[index].last = None
+        self.report = self._no_report  # so that the new buffers can take the place of the old
         self.report = Report(self.game, self.size)
         self._waiting = []
 

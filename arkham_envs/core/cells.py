@@ -3,13 +3,20 @@
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
+from arkham_envs.core.piles import lowest
+
 
 def write_set(cells: vec[u8], at: i64, members: i64) -> None:
     """Set the cell `at + n` for each bit n of `members`."""
     while members:
-        cells[at] |= u8(members & 1)  # without a branch, which the processor could not predict
-        members >>= 1
-        at += 1
+        cells[at + lowest(members)] = 1
+        members &= members - 1
+
+
+def write_ones(cells: vec[u8], at: i64, number: i64) -> None:
+    """Show a count as that many ones in a row."""
+    for cell in range(at, at + number):
+        cells[cell] = 1
 
 
 def capped(value: i64, high: i64) -> u8:
@@ -17,8 +24,18 @@ def capped(value: i64, high: i64) -> u8:
     return u8(value if value < high else high)
 
 
+def add_capped(cells: vec[u8], at: i64, more: i64, high: i64) -> None:
+    cells[at] = capped(i64(cells[at]) + more, high)
+
+
 def write_counts(cells: vec[u8], at: i64, counts: vec[i64]) -> None:
     """Copy counts that are known to fit their feature's bound."""
     for count in counts:
         cells[at] = u8(count)
         at += 1
+
+
+def write_row(cells: vec[u8], at: i64, table: vec[i64], row: i64, width: i64, high: i64) -> None:
+    """Copy one row of a table of counts, each stopping at `high`."""
+    for column in range(width):
+        cells[at + column] = capped(table[row * width + column], high)

@@ -68,7 +68,7 @@ class Game:
         cells = vec[u8]([0] * self.state_size)
         self.rules.observe(state, state.seat, cells, 0)
         self.rules.expose(state, state.seat, cells, self.observation_size)
-        return np.array(cells)
+        return np.frombuffer(cells, np.uint8).copy()
 
     def start(self, key: i64, log: bool = False) -> State:
         """`new` for a seed that is known to be below 2**63."""

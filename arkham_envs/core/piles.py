@@ -83,6 +83,14 @@ def set_of(cards: list[int]) -> i64:
     return result
 
 
+def occupied(counts: vec[i64], first: i64, size: i64) -> i64:
+    """The set of those among `size` counts, from index `first`, that are not zero."""
+    found: i64 = 0
+    for member in range(size):
+        found |= min(counts[first + member], 1) << member
+    return found
+
+
 def has(cards: i64, card: i64) -> bool:
     return (cards >> card) & 1 != 0
 
@@ -99,7 +107,8 @@ def count(cards: i64) -> i64:
 
 def lowest(cards: i64) -> i64:
     """The first card of a set that is not empty. `cards &= cards - 1` then drops it."""
-    return int(cards & -cards).bit_length() - 1
+    # The mask changes nothing, but shows the compiler that the number needs no Python object.
+    return int(((cards & -cards) >> 1) & 0x3FFF_FFFF_FFFF_FFFF).bit_length() - (0 if cards else 1)
 
 
 def members(cards: i64) -> list[int]:

@@ -48,15 +48,15 @@ class State:
         self.stack: vec[Step] = (  # type: ignore[type-arg]
             vec[Step](capacity=16) if old is None else old.stack[: old.depth]  # type: ignore[type-arg]
         )
-        self.depth: i64 = 0 if old is None else old.depth
+        self.depth: i64 = i64(0) if old is None else old.depth
         self.question: Question[Any] | None = None if old is None else old.question
         self.legal: Legal = Legal(vec[i64]() if old is None else old.legal.ids[: old.legal.size])
-        self.seat: i64 = 0 if old is None else old.seat
-        self.decisions: i64 = 0 if old is None else old.decisions
+        self.seat: i64 = i64(0) if old is None else old.seat
+        self.decisions: i64 = i64(0) if old is None else old.decisions
         self.over: bool = old is not None and old.over
         self.truncated: bool = old is not None and old.truncated
         self.outcome: str | None = None if old is None else old.outcome
-        self.winners: i64 = 0 if old is None else old.winners
+        self.winners: i64 = i64(0) if old is None else old.winners
         self.logging: bool = old is not None and old.logging
         self.log: list[Event] = [] if old is None else old.log.copy()
 
@@ -142,14 +142,20 @@ class State:
 
     def relative(self, place: i64, origin: i64) -> i64:
         """How many steps clockwise from `origin` a place is."""
-        return place - origin + (self.places if place < origin else 0)
+        steps = place - origin
+        return steps + self.places if steps < 0 else steps
+
+    def seat_of(self, place: i64) -> i64:
+        """Who plays a place: its own seat, or the solo player."""
+        return place if self.game.players > 1 else i64(0)
 
     def push(self, step: Step[Any]) -> None:
-        if self.depth == len(self.stack):
-            self.stack = append(self.stack, step)
+        depth = self.depth
+        self.depth = depth + 1
+        if depth < len(self.stack):
+            self.stack[depth] = step
         else:
-            self.stack[self.depth] = step
-        self.depth += 1
+            self.stack = append(self.stack, step)
 
     def pending(self) -> list[Step[Any]]:
         """The steps still to run, the next one last."""
@@ -175,9 +181,9 @@ class State:
             steps += 1
             if steps > MOST_STEPS:
                 self._stop(f"effects ran for {MOST_STEPS} steps without a decision")
-            assert self.depth, "the rules left nothing to do"
-            self.depth -= 1
-            self.stack[self.depth].run(self)
+            self.depth = top = self.depth - 1
+            assert top >= 0, "the rules left nothing to do"
+            self.stack[top].run(self)
         if self.over:
             self.question = None
             self.depth = 0
@@ -192,6 +198,10 @@ class State:
             self.truncated = truncated
             if self.logging:
                 self.tell(f"The game ends: {outcome.replace('_', ' ')}.")
+
+    def win(self, outcome: str) -> None:
+        """End the game with every seat a winner."""
+        self.finish(outcome, (1 << self.game.players) - 1)
 
     def tell(self, text: str, seats: i64 = EVERYONE) -> None:
         """Log what a set of seats sees. Check `logging` first, to spare building the text."""

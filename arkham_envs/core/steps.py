@@ -8,15 +8,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar, final
 
-from librt.vecs import append, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64, mypyc_attr
 
 from arkham_envs.core.part import Part
+from arkham_envs.core.piles import lowest, zeros
 
 if TYPE_CHECKING:
     from arkham_envs.core.state import State
 
 S = TypeVar("S", bound="State")
+SPARE_ROOM: Final = 7
 
 
 @final
@@ -28,31 +30,39 @@ class Legal:
         self.size: i64 = len(ids)
 
     def add(self, action: i64) -> None:
+        size = self.size
+        if size < len(self.ids) and (size == 0 or self.ids[size - 1] < action):
+            self.ids[size] = action
+            self.size = size + 1
+        else:
+            self._insert(action)
+
+    def _insert(self, action: i64) -> None:
         at = self.size
         while at and self.ids[at - 1] >= action:
             at -= 1
         if at < self.size and self.ids[at] == action:
             return
-        if self.size == len(self.ids):
-            self.ids = append(self.ids, 0)
+        self._make_room(1)
         ids = self.ids
-        slot = self.size
-        while slot > at:
+        for slot in range(self.size, at, -1):
             ids[slot] = ids[slot - 1]
-            slot -= 1
         ids[at] = action
         self.size += 1
+
+    def _make_room(self, more: i64) -> None:
+        if len(self.ids) < self.size + more:
+            self.ids = extend(self.ids, zeros(more + SPARE_ROOM))
 
     def add_set(self, first: i64, members: i64) -> None:
         """Add `first + n` for each bit n of `members`."""
         while members:
-            self.add(first + i64(int(members & -members).bit_length()) - 1)
+            self.add(first + lowest(members))
             members &= members - 1
 
     def add_run(self, first: i64, length: i64) -> None:
         """Add consecutive ids, all of them above those added so far."""
-        while len(self.ids) < self.size + length:
-            self.ids = append(self.ids, 0)
+        self._make_room(length)
         ids, size = self.ids, self.size
         for at in range(length):
             ids[size + at] = first + at

@@ -44,12 +44,12 @@ class View:
     def tensor(self) -> NDArray[np.uint8]:
         cells = vec[u8]([0] * self.game.observation_size)
         self.game.rules.observe(self._current(), self.seat, cells, 0)
-        return np.array(cells)
+        return np.frombuffer(cells, np.uint8).copy()
 
     def mask(self) -> NDArray[np.int8]:
         cells = vec[u8]([0] * self.game.num_actions)
         write_mask(self._current(), self.seat, cells, 0)
-        return np.array(cells, np.int8)
+        return np.frombuffer(cells, np.int8).copy()
 
     def prompt(self) -> str:
         """Who is asked what, or how the game ended."""
@@ -121,6 +121,6 @@ def write_mask(state: State, seat: i64, cells: vec[u8], at: i64) -> None:
     if state.over or state.seat != seat:
         cells[at + WAIT] = 1
         return
-    legal = state.legal
-    for index in range(legal.size):
-        cells[at + legal.ids[index]] = 1
+    ids = state.legal.ids
+    for index in range(state.legal.size):
+        cells[at + ids[index]] = 1

@@ -238,3 +238,14 @@ def test_use_before_reset_is_refused(method):
     for env in (make_vec(tug()), SingleEnv(tug())):
         with pytest.raises(NotResetError):
             getattr(env, method)()
+
+
+def test_an_action_is_never_checked_against_a_neighbours_mask():
+    env = make_vec("final_hour", num_envs=2)
+    masks = env.reset(seed=0)[1]["action_mask"]
+    first, second = masks.argmax(1).tolist()
+    width = masks.shape[1]
+    for actions in ([width + second, second], [first, first - width], [first, 1 << 70]):
+        with pytest.raises(IllegalActionError, match="is not legal"):
+            env.step(actions)
+    assert (env.action_masks() == masks).all()

@@ -52,7 +52,7 @@ def has_free_run(state: DeathState) -> bool:
 def gate_level(state: DeathState) -> i64:
     """The active investigator's level of Gate Manipulation, if a gate is within 1."""
     level = state.power(state.active, GATE_MANIPULATION)
-    return level if level and state.near_gate(state.space[state.active]) else 0
+    return level if level and state.near_gate(state.space[state.active]) else i64(0)
 
 
 def has_free_rest(state: DeathState) -> bool:
@@ -64,7 +64,7 @@ def targets(state: DeathState) -> i64:
     you, here = state.active, state.space[state.active]
     if actions_left(state):
         return distant_targets(state, you, here) | state.enemies_in[here] & state.woundable()
-    return distant_targets(state, you, here) if has_free_attack(state) else 0
+    return distant_targets(state, you, here) if has_free_attack(state) else i64(0)
 
 
 @final

@@ -191,9 +191,9 @@ CARD_WINDOW: Final = CardWindow()
 def tradable_cards(state: DeathState, traders: i64) -> i64:
     found: i64 = 0
     for trader in range(state.places):
-        sides = state.held[trader] if has(traders, trader) else 0
+        sides = state.held[trader] if has(traders, trader) else i64(0)
         while sides:
-            found |= sides & -sides if state.side(lowest(sides)).kind != CONDITION else 0
+            found |= sides & -sides if state.side(lowest(sides)).kind != CONDITION else i64(0)
             sides &= sides - 1
     return found
 

@@ -88,7 +88,7 @@ class Aim(Targeted):
         aim = Aim(self.targets | bit(figure))
         others = state.enemies_in[here] & state.woundable() & ~aim.targets
         brawl = close and state.level(state.you, BRAWLING) > 1
-        state.push(PickEnemy(others if brawl else 0, aim, True))
+        state.push(PickEnemy(others if brawl else i64(0), aim, True))
 
     def declined(self, state: DeathState) -> None:
         you = state.you
@@ -244,7 +244,7 @@ class Intercept(Ask):
 
     def choose(self, state: DeathState, action: i64) -> None:
         victim = self.who(state) if action == YES else self.victim
-        level = state.power(victim, PROTECTOR) if action == YES else 0
+        level = state.power(victim, PROTECTOR) if action == YES else i64(0)
         if level == TOP_LEVEL:
             state.push(Recover(victim))
         black, green = enemy_dice(state, self.figure)
@@ -289,7 +289,7 @@ class AfterAttack(Step[DeathState]):
 
     def run(self, state: DeathState) -> None:
         space = state.enemy_space[self.figure]
-        level = state.power(self.victim, VENGEANCE) if state.dealt else 0
+        level = state.power(self.victim, VENGEANCE) if state.dealt else i64(0)
         if level:
             add_stress(state, self.victim, -2 if level >= 3 else -1)
             hit = state.enemies_in[space] if level > 1 else bit(self.figure)

@@ -266,5 +266,5 @@ class Content:
         """The set of figures of a set of types."""
         figures: i64 = 0
         for kind in range(i64(TYPES)):
-            figures |= self.figures_of[kind] if (types >> kind) & 1 else 0
+            figures |= self.figures_of[kind] if (types >> kind) & 1 else i64(0)
         return figures

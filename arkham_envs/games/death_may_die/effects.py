@@ -83,7 +83,7 @@ class Affect(Step[DeathState]):
             state.push(THRESHOLDS)
         for place in range(state.places - 1, -1, -1):
             victim = state.clockwise(state.active, place)
-            points = self.amount.of(state, victim) if has(victims, victim) else 0
+            points = self.amount.of(state, victim) if has(victims, victim) else i64(0)
             if points == 0:
                 continue
             if change == WOUND:
@@ -143,8 +143,12 @@ class Summon(Placing):
         state.put_enemy(figure, space)
         if state.logging:
             state.tell(f"{state.enemy_name(figure)} is summoned to space {space + 1}.")
-        for investigator in range(state.places if space in episode.gates else 0):
-            level = state.power(investigator, GATE_MANIPULATION) if state.lives(investigator) else 0
+        for investigator in range(state.places if space in episode.gates else i64(0)):
+            level = (
+                state.power(investigator, GATE_MANIPULATION)
+                if state.lives(investigator)
+                else i64(0)
+            )
             if level and episode.distance(state.space[investigator], space) <= min(level - 1, 1):
                 wound_enemy(state, figure, (state.health_left(figure) + 1) // 2)
 

@@ -50,7 +50,7 @@ def check_end(state: DeathState) -> None:
     if state.holds:
         return
     if state.stage == STAGES:
-        state.finish(WON, bit(state.game.players) - 1)
+        state.win(WON)
     elif state.stage == 0 and state.alive != bit(state.places) - 1:
         state.finish(EARLY_DEATH)
     elif state.alive == 0:
@@ -79,7 +79,7 @@ def wound_enemy(state: DeathState, figure: i64, wounds: i64) -> bool:
         return False
     content, space = state.content, state.enemy_space[figure]
     killed = wounds >= state.health_left(figure)
-    state.enemy_wounds[figure] = 0 if killed else state.enemy_wounds[figure] + wounds
+    state.enemy_wounds[figure] = i64(0) if killed else state.enemy_wounds[figure] + wounds
     if state.logging:
         fate = "is defeated" if killed else f"has {state.health_left(figure)} health left"
         state.tell(f"{state.enemy_name(figure)} in space {space + 1} takes {wounds} and {fate}.")
@@ -118,7 +118,7 @@ def drop(state: DeathState, investigator: i64, sides: i64) -> None:
 
 def return_tokens(state: DeathState, investigator: i64, kind: i64, number: i64) -> None:
     state.carried[investigator * TOKENS + kind] -= number
-    proxies = min(number, state.proxies[investigator]) if kind == FIRE else 0
+    proxies = min(number, state.proxies[investigator]) if kind == FIRE else i64(0)
     state.proxies[investigator] -= proxies
     state.pool[kind] += number - proxies
 
@@ -151,7 +151,7 @@ def heal_wounds(state: DeathState, investigator: i64, wounds: i64) -> None:
 def toughness(state: DeathState, victim: i64, guarded: bool) -> i64:
     """The Toughness level that counts. Level 2 covers only `guarded` rolls: attacks and Fire."""
     level = state.level(victim, TOUGHNESS)
-    return level if level > 2 or (level == 2 and guarded) else 0
+    return level if level > 2 or (level == 2 and guarded) else i64(0)
 
 
 class Suffer(Ask):
@@ -188,7 +188,7 @@ class TakeWounds(Suffer):
 
     def preventable(self, state: DeathState) -> i64:
         level = toughness(state, self.victim, self.guarded)
-        return 2 if level == TOP_LEVEL else min(level, 1)
+        return i64(2) if level == TOP_LEVEL else min(level, 1)
 
     def choose(self, state: DeathState, action: i64) -> None:
         state.dealt = self.points - (action - NUMBER)
@@ -204,7 +204,7 @@ def companions(state: DeathState, investigator: i64) -> i64:
     found: i64 = 0
     sides = state.held[investigator]
     while sides:
-        found |= sides & -sides if state.side(lowest(sides)).kind == COMPANION else 0
+        found |= sides & -sides if state.side(lowest(sides)).kind == COMPANION else i64(0)
         sides &= sides - 1
     return found
 
@@ -232,7 +232,7 @@ class Bleed(Ask):
 
     def choose(self, state: DeathState, action: i64) -> None:
         victim = self.victim
-        taken = self.wounds if state.legal.size == 1 else 1
+        taken = self.wounds if state.legal.size == 1 else i64(1)
         if action != INVESTIGATOR:
             side = held_side(state, action - CARD)
             state.companion_wounds[action - CARD] += 1
@@ -255,7 +255,7 @@ class Bleed(Ask):
 
 def revivals_left(state: DeathState, investigator: i64) -> i64:
     level = state.power(investigator, UNKILLABLE)
-    return (3 if level == TOP_LEVEL else min(level, 2)) - state.revivals[investigator]
+    return (i64(3) if level == TOP_LEVEL else min(level, 2)) - state.revivals[investigator]
 
 
 def _die(state: DeathState, victim: i64) -> None:
@@ -303,7 +303,7 @@ class LoseSanity(Suffer):
 @final
 class Thresholds(Step[DeathState]):
     def run(self, state: DeathState) -> None:
-        for place in range(state.places - 1 if state.crossed else -1, -1, -1):
+        for place in range(state.places - 1 if state.crossed else i64(-1), -1, -1):
             investigator = state.clockwise(state.active, place)
             if has(state.crossed, investigator):
                 state.within(investigator, NONE, 0, Madden())

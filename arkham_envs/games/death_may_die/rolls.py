@@ -89,7 +89,7 @@ def usual_rerolls(state: DeathState, roller: i64, purpose: i64) -> i64:
     free: i64 = 3 if state.power(roller, LUCKY) == TOP_LEVEL else 0
     if purpose in (DEFENCE, BURNING) and state.level(roller, TOUGHNESS) == 1:
         free += 1  # the higher levels prevent harm instead
-    sides = 0 if purpose == PERIL else state.held[roller]
+    sides = i64(0) if purpose == PERIL else state.held[roller]
     while sides:
         free += state.side(lowest(sides)).rerolls[purpose]
         sides &= sides - 1
@@ -98,7 +98,7 @@ def usual_rerolls(state: DeathState, roller: i64, purpose: i64) -> i64:
 
 def luck_left(state: DeathState, roller: i64) -> i64:
     level = state.power(roller, LUCKY)
-    return 0 if level == TOP_LEVEL else max(level - state.luck_used[roller], 0)
+    return i64(0) if level == TOP_LEVEL else max(level - state.luck_used[roller], 0)
 
 
 def throw(state: DeathState, colour: i64) -> None:
@@ -131,14 +131,16 @@ def roll(
 
 
 def showing(state: DeathState, symbol: i64) -> i64:
-    number: i64 = 0
-    for face in range(i64(FACES)):
-        number += state.dice[face] if face & symbol else 0
+    """How many dice show a symbol, which is one bit of a face's number."""
+    dice, face, number = state.dice, symbol, i64(0)
+    while face < FACES:
+        number += dice[face]
+        face = (face + 1) | symbol
     return number
 
 
 def successes(state: DeathState) -> i64:
-    signs = showing(state, SIGN) if state.signs_hit else 0
+    signs = showing(state, SIGN) if state.signs_hit else i64(0)
     return showing(state, SUCCESS) + signs + state.converted
 
 
@@ -214,7 +216,7 @@ class CountSigns(AskRoller):
 
     def choose(self, state: DeathState, action: i64) -> None:
         signs, level = action - NUMBER, state.level(state.roller, ARCANE)
-        state.converted += 0 if state.signs_hit else signs
+        state.converted += i64(0) if state.signs_hit else signs
         if level >= 3:
             add_stress(state, state.roller, -signs)
         if level == TOP_LEVEL:

@@ -37,7 +37,7 @@ def run_length(state: DeathState, runner: i64) -> i64:
 def sneaks(state: DeathState, runner: i64) -> i64:
     """How many enemies one Run may leave behind."""
     level = state.level(runner, STEALTH)
-    return 4 * MOST_FIGURES if level == TOP_LEVEL else 3 if level > 1 else level
+    return i64(4 * MOST_FIGURES) if level == TOP_LEVEL else i64(3) if level > 1 else level
 
 
 def catch_fire(state: DeathState, investigator: i64, tokens: i64) -> None:

@@ -31,7 +31,7 @@ def slain_share(state: DeathState) -> float:
     health: i64 = 0
     for stage in range(1, STAGES):
         health += stages[stage].health
-        lost += stages[stage].health if stage < state.stage else 0
+        lost += stages[stage].health if stage < state.stage else i64(0)
     return float(lost) / float(health)
 
 
@@ -50,7 +50,7 @@ def potential(state: DeathState) -> float:
         if not state.lives(investigator):
             continue
         nearest: i64 = SPACES
-        objectives = 0 if state.disrupted else state.objectives
+        objectives = i64(0) if state.disrupted else state.objectives
         while objectives:
             goal = episode.objective_spaces[lowest(objectives)]
             nearest = min(nearest, episode.distance(state.space[investigator], goal))

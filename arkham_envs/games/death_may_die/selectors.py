@@ -143,7 +143,7 @@ class At(Ask):
         found: i64 = 0
         nearest: i64 = UNREACHABLE
         for space in range(episode.spaces):
-            distance = episode.distance(here, space) if place == NEAREST else 0
+            distance = episode.distance(here, space) if place == NEAREST else i64(0)
             if distance <= nearest and self.condition.holds(state, space):
                 found = bit(space) if distance < nearest else found | bit(space)
                 nearest = distance
@@ -245,21 +245,21 @@ class Who(Part):
 
     def investigators(self, state: DeathState) -> i64:
         you, group = bit(state.you), self.group
-        found = you if group == YOU else ~you if group == OTHERS else -1 if group == ALL else 0
+        found = you if group == YOU else ~you if group == OTHERS else i64(-1 if group == ALL else 0)
         if group == BOTH and state.partner() != NONE:
             found = you | bit(state.partner())
         found &= state.investigators_in(state.here()) if self.local else state.alive
-        for investigator in range(state.places if self.on or self.holding else 0):
+        for investigator in range(state.places if self.on or self.holding else i64(0)):
             misplaced = self.on != 0 and not state.has_token(state.space[investigator], self.on)
             lacking = (
                 self.holding != 0 and state.carrying(investigator, self.holding) < self.at_least
             )
-            found &= ~bit(investigator) if misplaced or lacking else -1
+            found &= ~bit(investigator) if misplaced or lacking else i64(-1)
         return found
 
     def enemies(self, state: DeathState) -> i64:
         present = state.enemies_in[state.here()] if self.local else state.on_map
-        return present & state.content.figures(self.types) if self.types else 0
+        return present & state.content.figures(self.types) if self.types else i64(0)
 
 
 EVERYTHING: Final = 99

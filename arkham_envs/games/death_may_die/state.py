@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arkham_envs.core.game import Game
-from arkham_envs.core.piles import bit, count, filled, has, lowest, zeros
+from arkham_envs.core.piles import bit, count, filled, has, lowest, occupied, zeros
 from arkham_envs.core.state import State
 from arkham_envs.core.steps import Step
 from arkham_envs.games.death_may_die.components import (
@@ -60,22 +60,22 @@ class DeathState(State):
         self.places = team = content.team
         figures, spaces = len(content.type_of), content.episode.spaces
         goals = len(content.episode.objective_spaces)
-        self.turn: i64 = old.turn if old else 0
-        self.phase: i64 = old.phase if old else ACTING
-        self.active: i64 = old.active if old else 0
-        self.actions_used: i64 = old.actions_used if old else 0
-        self.free_used: i64 = old.free_used if old else 0
+        self.turn: i64 = old.turn if old else i64(0)
+        self.phase: i64 = old.phase if old else i64(ACTING)
+        self.active: i64 = old.active if old else i64(0)
+        self.actions_used: i64 = old.actions_used if old else i64(0)
+        self.free_used: i64 = old.free_used if old else i64(0)
 
         # What "you", "here" and "successes" mean in the effect being resolved.
-        self.you: i64 = old.you if old else 0
-        self.spot: i64 = old.spot if old else NONE  # NONE follows `you`
-        self.result: i64 = old.result if old else 0
-        self.holds: i64 = old.holds if old else 0  # rolls and blows that put off the game's end
+        self.you: i64 = old.you if old else i64(0)
+        self.spot: i64 = old.spot if old else i64(NONE)  # NONE follows `you`
+        self.result: i64 = old.result if old else i64(0)
+        self.holds: i64 = old.holds if old else i64(0)  # rolls and blows that delay the end
 
         # For each investigator; the plain integers are sets of them.
-        self.alive: i64 = old.alive if old else 0
-        self.dazed: i64 = old.dazed if old else 0
-        self.crossed: i64 = old.crossed if old else 0  # have just reached a threshold
+        self.alive: i64 = old.alive if old else i64(0)
+        self.dazed: i64 = old.dazed if old else i64(0)
+        self.crossed: i64 = old.crossed if old else i64(0)  # have just reached a threshold
         self.identity: vec[i64] = old.identity[:] if old else zeros(team)
         self.signature: vec[i64] = old.signature[:] if old else zeros(team)
         self.space: vec[i64] = old.space[:] if old else zeros(team)
@@ -96,36 +96,36 @@ class DeathState(State):
         self.enemy_space: vec[i64] = old.enemy_space[:] if old else filled(figures, NONE)
         self.enemy_wounds: vec[i64] = old.enemy_wounds[:] if old else zeros(figures)
         self.enemies_in: vec[i64] = old.enemies_in[:] if old else zeros(spaces)  # sets
-        self.on_map: i64 = old.on_map if old else 0
-        self.attacked: i64 = old.attacked if old else 0  # in this fight
-        self.stage: i64 = old.stage if old else 0  # from 0; STAGES once the last is defeated
-        self.track: i64 = old.track if old else 1
+        self.on_map: i64 = old.on_map if old else i64(0)
+        self.attacked: i64 = old.attacked if old else i64(0)  # in this fight
+        self.stage: i64 = old.stage if old else i64(0)  # from 0; STAGES once the last is defeated
+        self.track: i64 = old.track if old else i64(1)
         self.disrupted: bool = old.disrupted if old else False
 
         self.tokens: vec[i64] = old.tokens[:] if old else zeros(spaces * TOKENS)
         self.token_spaces: vec[i64] = old.token_spaces[:] if old else zeros(TOKENS)  # sets
         self.pool: vec[i64] = old.pool[:] if old else zeros(TOKENS)
-        self.objectives: i64 = old.objectives if old else 0  # the set still on the map
+        self.objectives: i64 = old.objectives if old else i64(0)  # the set still on the map
         self.objective_wounds: vec[i64] = old.objective_wounds[:] if old else zeros(goals)
         self.back: vec[i64] = old.back[:] if old else filled(goals, NONE)
-        self.backs_unseen: i64 = old.backs_unseen if old else 0
+        self.backs_unseen: i64 = old.backs_unseen if old else i64(0)
 
-        self.mythos_deck: i64 = old.mythos_deck if old else 0  # a set, above the buried cards
+        self.mythos_deck: i64 = old.mythos_deck if old else i64(0)  # a set, above the buried cards
         self.buried: vec[i64] = old.buried[:] if old else vec[i64]()
-        self.mythos_drawn: i64 = old.mythos_drawn if old else 0
+        self.mythos_drawn: i64 = old.mythos_drawn if old else i64(0)
         self.mythos_discards: vec[i64] = old.mythos_discards[:] if old else vec[i64]()
-        self.discovery_deck: i64 = old.discovery_deck if old else 0
+        self.discovery_deck: i64 = old.discovery_deck if old else i64(0)
         self.companion_wounds: vec[i64] = old.companion_wounds[:] if old else zeros(DISCOVERIES)
 
         # The roll on the table.
-        self.roller: i64 = old.roller if old else NONE
-        self.purpose: i64 = old.purpose if old else NONE
+        self.roller: i64 = old.roller if old else i64(NONE)
+        self.purpose: i64 = old.purpose if old else i64(NONE)
         self.dice: vec[i64] = old.dice[:] if old else zeros(FACES)
-        self.free_rerolls: i64 = old.free_rerolls if old else 0
-        self.converted: i64 = old.converted if old else 0  # successes added by skills
+        self.free_rerolls: i64 = old.free_rerolls if old else i64(0)
+        self.converted: i64 = old.converted if old else i64(0)  # successes added by skills
         self.signs_hit: bool = old.signs_hit if old else False
-        self.opponents: i64 = old.opponents if old else 0  # its targets, or its attacker
-        self.dealt: i64 = old.dealt if old else 0  # the wounds that the last blow left
+        self.opponents: i64 = old.opponents if old else i64(0)  # its targets, or its attacker
+        self.dealt: i64 = old.dealt if old else i64(0)  # the wounds that the last blow left
 
     def clone(self) -> DeathState:
         return DeathState(self.game, self.content, self)
@@ -139,9 +139,6 @@ class DeathState(State):
         return self.space[self.you] if self.spot == NONE else self.spot
 
     # Investigators
-
-    def seat_of(self, investigator: i64) -> i64:
-        return 0 if self.content.solo else investigator
 
     def name(self, investigator: i64) -> str:
         return self.content.investigators[self.identity[investigator]].name
@@ -176,7 +173,7 @@ class DeathState(State):
     def investigators_in(self, space: i64) -> i64:
         found: i64 = 0
         for investigator in range(self.places):
-            found |= bit(investigator) if self.space[investigator] == space else 0
+            found |= bit(investigator) if self.space[investigator] == space else i64(0)
         return found & self.alive
 
     def partner(self) -> i64:
@@ -202,10 +199,7 @@ class DeathState(State):
         return number
 
     def kinds_carried(self, investigator: i64) -> i64:
-        kinds: i64 = 0
-        for kind in range(i64(TOKENS)):
-            kinds |= min(self.carried[investigator * TOKENS + kind], 1) << kind
-        return kinds
+        return occupied(self.carried, investigator * TOKENS, TOKENS)
 
     # The map
 
@@ -221,7 +215,7 @@ class DeathState(State):
         self.tokens[space * TOKENS + kind] += number
         self.pool[kind] -= number
         self.token_spaces[kind] &= ~bit(space)
-        self.token_spaces[kind] |= bit(space) if self.tokens[space * TOKENS + kind] else 0
+        self.token_spaces[kind] |= bit(space) if self.tokens[space * TOKENS + kind] else i64(0)
 
     def objective_in(self, space: i64) -> i64:
         spaces = self.content.episode.objective_spaces

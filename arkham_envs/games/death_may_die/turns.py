@@ -70,7 +70,7 @@ def set_up(state: DeathState, roster: list[int]) -> None:
     free = bit(len(INVESTIGATOR_IDS)) - 1
     insanities = Bag(vec[i64]([card.copies for card in content.insanities]))
     for at in range(content.team):
-        identity = roster[at] if roster else pick(free, state.chance, SETUP_STREAM)
+        identity = i64(roster[at]) if roster else pick(free, state.chance, SETUP_STREAM)
         free &= ~bit(identity)
         state.identity[at] = identity
         state.signature[at] = content.investigators[identity].signature

@@ -8,7 +8,14 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arkham_envs.core.cells import capped, write_counts, write_set
+from arkham_envs.core.cells import (
+    add_capped,
+    capped,
+    write_counts,
+    write_ones,
+    write_row,
+    write_set,
+)
 from arkham_envs.core.layout import Layout
 from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.games.death_may_die.acting import actions_left
@@ -120,6 +127,7 @@ def observe(state: DeathState, seat: i64, cells: vec[u8], at: i64) -> None:
         _question(state, question, origin, cells, at)
     _turn(state, origin, cells, at)
     _map(state, state.space[origin], cells, at)
+    _enemies(state, state.space[origin], cells, at)
     for row in range(state.places):
         _investigator(state, state.clockwise(origin, row), row, cells, at)
     _decks(state, cells, at)
@@ -148,7 +156,7 @@ def _question(state: DeathState, question: Ask, origin: i64, cells: vec[u8], at:
     if state.roller != NONE:
         cells[at + PURPOSE + state.purpose] = 1
         write_counts(cells, at + DICE, state.dice)
-        write_set(cells, at + HITS, bit(min(successes(state), MOST_SHOWN)) - 1)
+        write_ones(cells, at + HITS, min(successes(state), MOST_SHOWN))
         cells[at + TENTACLES] = capped(showing(state, TENTACLE), MOST_SHOWN)
         cells[at + FREE] = capped(state.free_rerolls + luck_left(state, state.roller), MOST_SHOWN)
         cells[at + SIGNS_HIT] = 1 if state.signs_hit else 0
@@ -162,11 +170,11 @@ def _turn(state: DeathState, origin: i64, cells: vec[u8], at: i64) -> None:
     cells[at + ACTIVE + state.relative(state.active, origin)] = 1
     cells[at + PHASE + state.phase] = 1
     if state.phase == ACTING:
-        write_set(cells, at + ACTIONS_LEFT, bit(actions_left(state)) - 1)
+        write_ones(cells, at + ACTIONS_LEFT, actions_left(state))
         write_set(cells, at + FREE_USED, state.free_used)
-    write_set(cells, at + ON_TRACK, bit(state.track) - 1)
+    write_ones(cells, at + ON_TRACK, state.track)
     cells[at + SYMBOLS] = u8(state.symbols_discarded())
-    write_set(cells, at + STAGE, bit(min(state.stage + 1, STAGES)) - 1)
+    write_ones(cells, at + STAGE, min(state.stage + 1, STAGES))
     if has(state.on_map, ELDER_ONE):
         cells[at + STAGE_LEFT] = u8(state.health_left(ELDER_ONE))
     cells[at + DISRUPTED] = 1 if state.disrupted else 0
@@ -175,25 +183,11 @@ def _turn(state: DeathState, origin: i64, cells: vec[u8], at: i64) -> None:
 
 def _map(state: DeathState, here: i64, cells: vec[u8], at: i64) -> None:
     episode = state.content.episode
-    distances, first = episode.distances, here * episode.spaces
+    distances, first, distance_at = episode.distances, here * episode.spaces, at + DISTANCE
     for space in range(episode.spaces):
-        cells[at + DISTANCE + space] = u8(distances[first + space] + 1)
+        cells[distance_at + space] = u8(distances[first + space] + 1)
     for gate in range(i64(3)):
         cells[at + GATES + gate * SPACES + episode.gates[gate]] = 1
-    figures = state.on_map
-    while figures:
-        figure = lowest(figures)
-        figures &= figures - 1
-        space, kind = state.enemy_space[figure], state.content.type_of[figure]
-        cells[at + ENEMIES + kind * SPACES + space] += 1
-        cells[at + CROWD + space] = capped(i64(cells[at + CROWD + space]) + 1, MOST_SHOWN)
-        if state.enemy_wounds[figure]:
-            cell = at + HURT + kind * SPACES + space
-            cells[cell] = capped(i64(cells[cell]) + state.enemy_wounds[figure], MOST_HEALTH)
-        if space == here:
-            cells[at + WITH_YOU + kind] += 1
-        if has(state.attacked, figure):
-            cells[at + ATTACKED + kind] += 1
     write_counts(cells, at + POOL, state.pool)
     for kind in range(i64(TOKENS)):
         spaces = state.token_spaces[kind]
@@ -209,6 +203,29 @@ def _map(state: DeathState, here: i64, cells: vec[u8], at: i64) -> None:
             cells[at + DAMAGE + space] = u8(state.objective_wounds[objective])
         if state.back[objective] != NONE:
             cells[at + BACKS + objective * OBJECTIVES + state.back[objective]] = 1
+
+
+def _enemies(state: DeathState, here: i64, cells: vec[u8], at: i64) -> None:
+    spaces, kinds, wounds = state.enemy_space, state.content.type_of, state.enemy_wounds
+    enemies_at, crowd_at = at + ENEMIES, at + CROWD
+    figures = state.on_map
+    while figures:
+        figure = lowest(figures)
+        figures &= figures - 1
+        space = spaces[figure]
+        cell = kinds[figure] * SPACES + space
+        cells[enemies_at + cell] += 1
+        add_capped(cells, crowd_at + space, 1, MOST_SHOWN)
+        if wounds[figure]:
+            add_capped(cells, at + HURT + cell, wounds[figure], MOST_HEALTH)
+    _tally(kinds, state.enemies_in[here], cells, at + WITH_YOU)
+    _tally(kinds, state.attacked & state.on_map, cells, at + ATTACKED)
+
+
+def _tally(kinds: vec[i64], figures: i64, cells: vec[u8], at: i64) -> None:
+    while figures:
+        cells[at + kinds[lowest(figures)]] += 1
+        figures &= figures - 1
 
 
 def _investigator(state: DeathState, who: i64, row: i64, cells: vec[u8], at: i64) -> None:
@@ -228,11 +245,8 @@ def _investigator(state: DeathState, who: i64, row: i64, cells: vec[u8], at: i64
     cells[at + STATUS + row * 3 + 1] = u8(state.revivals[who])
     cells[at + STATUS + row * 3 + 2] = u8(state.luck_used[who])
     cells[at + INSANITY + row * INSANITIES + state.insanity[who]] = 1
-    for skill in range(i64(SKILLS)):
-        cells[at + LEVELS + row * SKILLS + skill] = u8(state.levels[who * SKILLS + skill])
-    for kind in range(i64(TOKENS)):
-        carried = state.carried[who * TOKENS + kind]
-        cells[at + CARRIED + row * TOKENS + kind] = capped(carried, MOST_IN_POOL)
+    write_row(cells, at + LEVELS + row * SKILLS, state.levels, who, SKILLS, TOP_LEVEL)
+    write_row(cells, at + CARRIED + row * TOKENS, state.carried, who, TOKENS, MOST_IN_POOL)
     sides = state.held[who]
     while sides:
         side = lowest(sides)

@@ -132,7 +132,7 @@ class ActivateZone(Step[FinalHourState]):
         for location in range(LOCATIONS - 1, -1, -1):
             # Whatever moves in meanwhile has acted already, so idle locations stay idle.
             if state.content.board.zone[location] == zone and next_to_act(state, location):
-                state.push(ActivateLocation(location))
+                state.push(ACTIVATE[location])
 
     def words(self) -> str:
         zone = "your" if self.zone == MY_ZONE else f"the {ZONE_NAMES[self.zone]}"
@@ -159,6 +159,9 @@ class ActivateLocation(Ask):
 
     def prompt(self, state: FinalHourState) -> str:
         return f"pick the next monster to activate in {state.content.board.name(self.location)}."
+
+
+ACTIVATE: Final = [ActivateLocation(location) for location in range(LOCATIONS)]
 
 
 @final

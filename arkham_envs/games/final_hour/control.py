@@ -54,7 +54,7 @@ def investigators_named(state: FinalHourState, who: i64) -> i64:
 def cost_of(branch: Step[FinalHourState]) -> i64:
     """The health that a branch begins by paying."""
     first = branch.steps[0] if isinstance(branch, Sequence) and branch.steps else branch
-    return first.health if isinstance(first, Pay) else 0
+    return first.health if isinstance(first, Pay) else i64(0)
 
 
 @final

@@ -57,7 +57,7 @@ def arrive(state: FinalHourState, monster: i64, location: i64) -> i64:
 def send(state: FinalHourState, monster: i64, start: i64, end: i64) -> i64:
     """Move a monster out of its slot to `end`, and on from there if need be."""
     lifted = state.take_monster(monster, start)
-    return arrive(state, lifted, end) if cross(state, lifted, start, end) else NONE
+    return arrive(state, lifted, end) if cross(state, lifted, start, end) else i64(NONE)
 
 
 def wreck(state: FinalHourState, monster: i64, location: i64) -> i64:
@@ -82,12 +82,12 @@ def draw_monster(state: FinalHourState, kind: i64) -> i64:
         return kind
     if state.pool.size == 0:
         state.pool.take_all(state.monster_discards)
-    return state.pool.draw(state.chance, MONSTER_STREAM) if state.pool.size else NONE
+    return state.pool.draw(state.chance, MONSTER_STREAM) if state.pool.size else i64(NONE)
 
 
 def spawn(state: FinalHourState, number: i64, kind: i64, location: i64) -> None:
     for _ in range(number):
-        monster = NONE if state.over else draw_monster(state, kind)
+        monster = i64(NONE) if state.over else draw_monster(state, kind)
         if monster == NONE:
             return
         if state.logging:

@@ -53,7 +53,7 @@ def locations_of(state: FinalHourState, place: i64, here: i64) -> i64:
         return bit(content.setup.gates[place])
     if place == PREVIOUS:
         left = state.came_from[state.actor]
-        return 0 if left == NONE else bit(left)
+        return i64(0) if left == NONE else bit(left)
     if place == SITE:
         return bit(content.site)
     if place == ANYWHERE:

@@ -1,6 +1,6 @@
 """Set-up, the round's order, the Ancient One's phase, and the reversal that ends the game."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -49,7 +49,7 @@ def set_up(state: FinalHourState, roster: list[int], lead: i64) -> None:
     state.lead = lead
     free = bit(len(INVESTIGATOR_IDS)) - 1
     for investigator in range(content.team):
-        identity = roster[investigator] if roster else pick(free, state.chance, SETUP_STREAM)
+        identity = i64(roster[investigator]) if roster else pick(free, state.chance, SETUP_STREAM)
         free &= ~bit(identity)
         state.identity[investigator] = identity
         state.location[investigator] = content.site
@@ -60,10 +60,10 @@ def set_up(state: FinalHourState, roster: list[int], lead: i64) -> None:
     state.item_deck = bit(ITEMS) - 1
     state.priority_deck = bit(PRIORITIES) - 1
     state.shuffles = filled(1, state.priority_deck)
-    for seat in range(0 if content.solo else content.team):
+    for seat in range(i64(0) if content.solo else content.team):
         for _ in range(HAND):
             state.hands[seat] |= state.draw_priority()
-    state.push(Round())
+    state.push(ROUND)
 
 
 def _set_up_map(state: FinalHourState) -> None:
@@ -108,8 +108,8 @@ class Round(Step[FinalHourState]):
         state.blind_next = False
         if state.logging:
             state.tell(f"Round {state.round} begins.")
-        state.push(Gate())
-        state.push(Reckoning())
+        state.push(GATE)
+        state.push(RECKON)
         state.push(Stash() if state.content.solo else TURNS[0])
 
 
@@ -164,7 +164,7 @@ class Gate(Step[FinalHourState]):
         else:
             state.voted = 0
             state.ready = 0
-            state.push(Vote())
+            state.push(VOTE)
 
 
 @final
@@ -188,7 +188,7 @@ class Vote(Ask):
         elif state.ready == state.voted:
             attempt_reversal(state)
         else:
-            state.push(Round())
+            state.push(ROUND)
 
     def prompt(self, state: FinalHourState) -> str:
         return "ready to reverse the ritual? If all are, the attempt ends the game."
@@ -234,7 +234,7 @@ class Commit(Ask):
 
 def committed_by(state: FinalHourState, seat: i64) -> i64:
     left_out = state.left_out[seat]
-    return 0 if left_out == NONE else state.hands[seat] & ~bit(left_out)
+    return i64(0) if left_out == NONE else state.hands[seat] & ~bit(left_out)
 
 
 def reverse(state: FinalHourState, cards: i64) -> None:
@@ -248,6 +248,13 @@ def reverse(state: FinalHourState, cards: i64) -> None:
         state.tell(f"The solution is {' and '.join(solution)}. The cards are {shown}.")
         state.tell(f"The reversal scores {state.score} of the {content.needed} needed.")
     if state.score >= content.needed:
-        state.finish(WON, bit(state.game.players) - 1)
+        state.win(WON)
     else:
         state.finish(FAILED)
+
+
+# Every round needs these, so they are made once.
+ROUND: Final = Round()
+RECKON: Final = Reckoning()
+GATE: Final = Gate()
+VOTE: Final = Vote()

@@ -63,10 +63,10 @@ class FinalHourState(State):
         super().__init__(game, ACTION_STREAM + TEAM, old)
         self.content = content
         self.places = content.team
-        self.round: i64 = old.round if old else 0
-        self.phase: i64 = old.phase if old else PLAY
-        self.lead: i64 = old.lead if old else 0
-        self.actor: i64 = old.actor if old else 0  # the investigator whose effect or turn it is
+        self.round: i64 = old.round if old else i64(0)
+        self.phase: i64 = old.phase if old else i64(PLAY)
+        self.lead: i64 = old.lead if old else i64(0)
+        self.actor: i64 = old.actor if old else i64(0)  # whose effect or turn it is
         self.blind: bool = old.blind if old else False
         self.blind_next: bool = old.blind_next if old else False
 
@@ -87,25 +87,25 @@ class FinalHourState(State):
         self.play_action: vec[i64] = old.play_action[:] if old else filled(PLAYS, NONE)
         self.play_priority: vec[i64] = old.play_priority[:] if old else filled(PLAYS, NONE)
         self.play_status: vec[i64] = old.play_status[:] if old else zeros(PLAYS)
-        self.current: i64 = old.current if old else NONE  # the play being made or resolved
+        self.current: i64 = old.current if old else i64(NONE)  # the play being made or resolved
         self.skipped: bool = old.skipped if old else False
-        self.item_in_use: i64 = old.item_in_use if old else NONE
+        self.item_in_use: i64 = old.item_in_use if old else i64(NONE)
 
         # Sets of cards. `shuffles` holds, for each priority deck so far, the cards that were last
         # shuffled into it: a card missing from the newest deck is known to be in a hand.
-        self.priority_deck: i64 = old.priority_deck if old else 0
-        self.priority_discards: i64 = old.priority_discards if old else 0
+        self.priority_deck: i64 = old.priority_deck if old else i64(0)
+        self.priority_discards: i64 = old.priority_discards if old else i64(0)
         self.shuffles: vec[i64] = old.shuffles[:] if old else vec[i64]()
-        self.stash: i64 = old.stash if old else 0
-        self.set_aside: i64 = old.set_aside if old else 0
-        self.item_deck: i64 = old.item_deck if old else 0
+        self.stash: i64 = old.stash if old else i64(0)
+        self.set_aside: i64 = old.set_aside if old else i64(0)
+        self.item_deck: i64 = old.item_deck if old else i64(0)
 
         # The map. A location's monsters fill the first `crowd` of its MOST_SLOTS cells.
         self.monsters: vec[i64] = old.monsters[:] if old else zeros(LOCATIONS * MOST_SLOTS)
         self.crowd: vec[i64] = old.crowd[:] if old else zeros(LOCATIONS)
         self.damage: vec[i64] = old.damage[:] if old else zeros(LOCATIONS)
         self.seals: vec[i64] = old.seals[:] if old else zeros(MOST_PATHS)  # kills left
-        self.acted: i64 = old.acted if old else 0  # the locations that may hold an ACTED monster
+        self.acted: i64 = old.acted if old else i64(0)  # locations that may hold an ACTED monster
         self.pool: Bag = old.pool.copy() if old else Bag(zeros(KINDS))
         self.monster_discards: Bag = old.monster_discards.copy() if old else Bag(zeros(KINDS))
         self.supply: vec[i64] = old.supply[:] if old else zeros(KINDS)  # of unique monsters
@@ -113,21 +113,18 @@ class FinalHourState(State):
         # The token that set-up removes unseen is the one left here after the last round.
         self.gate_stack: Bag = old.gate_stack.copy() if old else Bag(zeros(GATES))
 
-        self.clues: i64 = old.clues if old else 0  # the locations not searched yet
+        self.clues: i64 = old.clues if old else i64(0)  # the locations not searched yet
         self.hidden_clues: Bag = old.hidden_clues.copy() if old else Bag(zeros(SYMBOLS + 1))
         self.found: vec[i64] = old.found[:] if old else zeros(SYMBOLS + 1)
         self.solution: vec[i64] = old.solution[:] if old else zeros(SYMBOLS)
-        self.voted: i64 = old.voted if old else 0  # sets of seats, for the latest vote
-        self.ready: i64 = old.ready if old else 0
-        self.score: i64 = old.score if old else NONE  # of the reversal
+        self.voted: i64 = old.voted if old else i64(0)  # sets of seats, for the latest vote
+        self.ready: i64 = old.ready if old else i64(0)
+        self.score: i64 = old.score if old else i64(NONE)  # of the reversal
 
     def clone(self) -> FinalHourState:
         return FinalHourState(self.game, self.content, self)
 
     # Investigators
-
-    def seat_of(self, investigator: i64) -> i64:
-        return 0 if self.content.solo else investigator
 
     def name(self, investigator: i64) -> str:
         return self.content.investigators[self.identity[investigator]]

@@ -8,7 +8,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arkham_envs.core.cells import capped, write_counts, write_set
+from arkham_envs.core.cells import capped, write_counts, write_ones, write_row, write_set
 from arkham_envs.core.layout import Layout
 from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.games.final_hour.choices import TOPICS, Ask
@@ -20,6 +20,7 @@ from arkham_envs.games.final_hour.components import (
     INVESTIGATOR_IDS,
     ITEMS,
     KEYS,
+    KILLER,
     KINDS,
     LOCATIONS,
     MOST_HEALTH,
@@ -31,9 +32,11 @@ from arkham_envs.games.final_hour.components import (
     PLAYS,
     PRIORITIES,
     ROUNDS,
+    RUNNER,
     SYMBOLS,
     TEAM,
     TOP_PLAYS,
+    WRECKER,
 )
 from arkham_envs.games.final_hour.state import (
     ACTED,
@@ -133,18 +136,18 @@ SET_ASIDE: Final[i64] = SECRETS.add("set_aside", PRIORITIES, doc="Solo: the card
 
 
 def observe(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:
-    _question(state, seat, cells, at)
+    question = state.question
+    if isinstance(question, Ask):
+        _question(state, question, seat, cells, at)
     _round(state, seat, cells, at)
     _map(state, cells, at)
+    _monsters(state, cells, at)
     _investigators(state, seat, cells, at)
     _plays(state, seat, cells, at)
     _priority_cards(state, seat, cells, at)
 
 
-def _question(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:
-    question = state.question
-    if not isinstance(question, Ask):
-        return
+def _question(state: FinalHourState, question: Ask, seat: i64, cells: vec[u8], at: i64) -> None:
     cells[at + TOPIC + question.topic()] = 1
     cells[at + DECIDER + state.relative(state.seat, seat)] = 1
     cells[at + ACTOR + state.relative(state.actor, seat)] = 1
@@ -173,8 +176,7 @@ def _round(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:
     cells[at + PLAYERS + state.game.players - 1] = 1
     cells[at + ANCIENT_ONE + content.ancient_one.index] = 1
     cells[at + DIFFICULTY + content.setup.difficulty] = 1
-    for begun in range(state.round):
-        cells[at + ROUND + begun] = 1
+    write_ones(cells, at + ROUND, state.round)
     cells[at + PHASE + state.phase] = 1
     cells[at + BLIND] = 1 if state.blind else 0
     cells[at + BLIND + 1] = 1 if state.blind_next else 0
@@ -185,32 +187,40 @@ def _round(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:
 
 def _map(state: FinalHourState, cells: vec[u8], at: i64) -> None:
     content = state.content
-    monsters, crowds, damage = state.monsters, state.crowd, state.damage
-    slots, leftmost = content.board.slots, content.monsters.leftmost
     cells[at + SITE + content.site] = 1
-    for empty in range(state.room(content.site)):
-        cells[at + SITE_ROOM + empty] = 1
+    write_ones(cells, at + SITE_ROOM, state.room(content.site))
     for gate in range(GATES):
         cells[at + GATE + content.setup.gates[gate]] = u8(state.gate_tokens[gate])
     write_set(cells, at + CLUES, state.clues)
-    room_at, damage_at, kinds_at, classes_at = at + ROOM, at + DAMAGE, at + MONSTERS, at + CLASSES
+    slots, crowds, damage = content.board.slots, state.crowd, state.damage
+    room_at, damage_at = at + ROOM, at + DAMAGE
     for location in range(i64(LOCATIONS)):
-        crowd, damaged = crowds[location], damage[location]
-        cells[room_at + location] = u8(slots[location] - crowd - damaged)
+        damaged = damage[location]
+        cells[room_at + location] = u8(slots[location] - crowds[location] - damaged)
         cells[damage_at + location] = u8(damaged)
-        for cell in range(location * MOST_SLOTS, location * MOST_SLOTS + crowd):
+    write_counts(cells, at + SEALS, state.seals)
+
+
+def _monsters(state: FinalHourState, cells: vec[u8], at: i64) -> None:
+    content, monsters, crowds = state.content, state.monsters, state.crowd
+    leftmost, kinds_at, classes_at = content.monsters.leftmost, at + MONSTERS, at + CLASSES
+    for location in range(i64(LOCATIONS)):
+        classes: i64 = 0  # a byte for each, and a fourth for plain monsters
+        for cell in range(location * MOST_SLOTS, location * MOST_SLOTS + crowds[location]):
             kind = monsters[cell] & KIND
-            cells[kinds_at + location * KINDS + kind] += 1
-            # A plain monster adds 0 to a neighbouring cell, which is cheaper than a branch.
-            symbol = leftmost[kind]
-            cells[classes_at + location * 3 + symbol] += u8(1 - ((symbol + 1) >> 2))
+            cells[kinds_at + kind] += 1
+            classes += 1 << 8 * leftmost[kind]
+        cells[classes_at + KILLER] = u8((classes >> 8 * KILLER) & 0xFF)
+        cells[classes_at + RUNNER] = u8((classes >> 8 * RUNNER) & 0xFF)
+        cells[classes_at + WRECKER] = u8((classes >> 8 * WRECKER) & 0xFF)
+        kinds_at += KINDS
+        classes_at += 3
     acted = state.acted
     while acted:
         location = lowest(acted)
         acted &= acted - 1
         for cell in range(location * MOST_SLOTS, location * MOST_SLOTS + crowds[location]):
-            cells[at + DONE + location] += 1 if monsters[cell] & ACTED else 0
-    write_counts(cells, at + SEALS, state.seals)
+            cells[at + DONE + location] += u8(monsters[cell] // ACTED)
     write_counts(cells, at + RESERVE, state.pool.counts)
     for unique in content.ancient_one.monsters:
         cells[at + RESERVE + unique] = u8(state.supply[unique])
@@ -225,9 +235,8 @@ def _investigators(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) ->
         cells[at + HEALTH + row] = u8(state.health[investigator])
         write_set(cells, at + HELD + row * ITEMS, state.items[investigator])
         write_set(cells, at + UNSEEN + row * DECK, state.action_deck[investigator])
-        for symbol in range(i64(SYMBOLS)):
-            shed = state.shed[investigator * SYMBOLS + symbol]
-            cells[at + SHED + row * SYMBOLS + symbol] = capped(shed, MOST_SHOWN)
+        shed_at = at + SHED + row * SYMBOLS
+        write_row(cells, shed_at, state.shed, investigator, SYMBOLS, MOST_SHOWN)
         if has(state.voted, investigator):
             cells[at + VOTES + row * 2 + (0 if has(state.ready, investigator) else 1)] = 1
         if state.left_out[investigator] != NONE:
@@ -251,8 +260,7 @@ def _plays(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:
             cells[at + NUMBER + play] = u8(card + 1)
             cells[at + OMENS + play] = u8(state.content.omens[card])
             omens += state.content.omens[card]
-    for omen in range(min(omens, 8)):
-        cells[at + OMEN_SUM + omen] = 1
+    write_ones(cells, at + OMEN_SUM, min(omens, 8))
 
 
 def _priority_cards(state: FinalHourState, seat: i64, cells: vec[u8], at: i64) -> None:

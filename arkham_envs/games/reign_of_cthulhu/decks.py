@@ -99,7 +99,7 @@ def draw_relic(state: ReignState, seat: i64) -> None:
 
 def draw_summoning(state: ReignState, from_bottom: bool) -> i64:
     """Turn a summoning card face up. An emptied deck is rebuilt at once from the discards."""
-    layer = 0 if from_bottom else len(state.layers) - 1
+    layer = i64(0) if from_bottom else len(state.layers) - 1
     location = pick(state.layers[layer], state.chance, SUMMONING_STREAM)
     state.layers[layer] &= ~bit(location)
     state.face_up |= bit(location)

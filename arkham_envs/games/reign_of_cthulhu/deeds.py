@@ -85,7 +85,9 @@ def offer_actions(state: ReignState, legal: Legal) -> None:
 
 def take_action(state: ReignState, action: i64) -> None:
     board, seat, here = state.content.board, state.active, state.here()
-    state.actions -= shoggoth_cost(state) if action == SLAY else 2 if action == LURE_SHOGGOTH else 1
+    state.actions -= (
+        shoggoth_cost(state) if action == SLAY else i64(2 if action == LURE_SHOGGOTH else 1)
+    )
     if action < BUS:
         if state.role[seat] == DRIVER:
             state.push(DriveOn(action - WALK))
@@ -123,7 +125,7 @@ def _seal(state: ReignState, neighbour: i64) -> None:
     state.cheaper_seal = False
     state.sealed |= bit(town)
     if state.sealed == bit(TOWNS) - 1:
-        state.finish(WON, bit(state.game.players) - 1)
+        state.win(WON)
         return
     locations = board.locations_of[town]
     while locations:

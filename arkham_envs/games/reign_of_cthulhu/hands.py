@@ -14,7 +14,7 @@ def gain(state: ReignState, seat: i64, card: i64, shown: bool) -> None:
         state.shown_clues[seat * TOWNS + card] += 1 if shown else 0
     else:
         state.relics[seat] |= bit(card - FIRST_RELIC)
-        state.shown_relics[seat] |= bit(card - FIRST_RELIC) if shown else 0
+        state.shown_relics[seat] |= bit(card - FIRST_RELIC) if shown else i64(0)
     if state.logging:
         who = f"{state.subject(seat)} gains"
         state.tell(f"{who}: {state.content.card_name(card)}.", -1 if shown else bit(seat))

@@ -29,7 +29,7 @@ def cultist_ends(state: ReignState, start: i64) -> i64:
     ends: i64 = 0
     reach &= ~bit(start)
     while reach:
-        ends |= reach & -reach if state.cultists[lowest(reach)] < FULL else 0
+        ends |= reach & -reach if state.cultists[lowest(reach)] < FULL else i64(0)
         reach &= reach - 1
     return ends
 

@@ -4,7 +4,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import bit, has
+from arkham_envs.core.piles import bit, has, occupied
 from arkham_envs.core.steps import Legal, Step
 from arkham_envs.games.reign_of_cthulhu.choices import (
     ASK_SWAP_FOR,
@@ -196,10 +196,7 @@ class ProtectTown(Power):
 @final
 class RecoverClue(Power):
     def towns(self, state: ReignState) -> i64:
-        towns: i64 = 0
-        for town in range(i64(TOWNS)):
-            towns |= min(state.discards[town], 1) << town
-        return towns
+        return occupied(state.discards, 0, TOWNS)
 
     def usable(self, state: ReignState, holder: i64) -> bool:
         return self.towns(state) != 0
@@ -299,7 +296,7 @@ class NoRolls(Power):
 def swap_partners(state: ReignState, holder: i64) -> i64:
     partners: i64 = 0
     for seat in range(state.game.players):
-        partners |= bit(seat) if seat != holder and may_hold_clue(state, seat) else 0
+        partners |= bit(seat) if seat != holder and may_hold_clue(state, seat) else i64(0)
     return partners
 
 

@@ -26,13 +26,15 @@ def known_clues(state: ReignState, seat: i64, holder: i64, town: i64) -> i64:
     at = holder * TOWNS + town
     if holder == seat:
         return state.clues[at]
-    return state.shown_clues[at] + (state.read_clues[at] if seat == state.reader else 0)
+    return state.shown_clues[at] + (state.read_clues[at] if seat == state.reader else i64(0))
 
 
 def known_relics(state: ReignState, seat: i64, holder: i64) -> i64:
     if holder == seat:
         return state.relics[holder]
-    return state.shown_relics[holder] | (state.read_relics[holder] if seat == state.reader else 0)
+    return state.shown_relics[holder] | (
+        state.read_relics[holder] if seat == state.reader else i64(0)
+    )
 
 
 def redeal(state: ReignState, seat: i64) -> None:

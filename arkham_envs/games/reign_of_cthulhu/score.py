@@ -43,7 +43,7 @@ def potential(state: ReignState) -> float:
         share = collected(state, state.shown_clues, town)
         value += 0.07 * share * share
         nearness = 0.0
-        for seat in range(state.game.players if share == 1 else 0):
+        for seat in range(state.game.players if share == 1 else i64(0)):
             needed = state.content.roles[state.role[seat]].clues_to_seal
             if state.shown_clues[seat * TOWNS + town] >= needed:
                 distance = board.distance(state.location[seat], board.gate[town])

@@ -81,19 +81,22 @@ class ShoggothsMove(Ask):
         self.rituals = rituals
 
     def run(self, state: ReignState) -> None:
-        if self.index == SHOGGOTHS:
+        index = self.index
+        while index < SHOGGOTHS and state.shoggoths[index] == NONE:
+            index += 1
+        if index == SHOGGOTHS:
             self.settle(state)
             return
-        location = state.shoggoths[self.index]
-        if location == NONE:
-            state.push(ShoggothsMove(self.index + 1, self.moved, self.rituals))
-        elif has(state.open_gates(), location):
-            state.shoggoths[self.index] = NONE
-            state.push(ShoggothsMove(self.index + 1, self.moved, self.rituals + 1))
+        location = state.shoggoths[index]
+        if has(state.open_gates(), location):
+            state.shoggoths[index] = NONE
+            state.push(ShoggothsMove(index + 1, self.moved, self.rituals + 1))
             if state.logging:
                 state.tell(f"A Shoggoth enters the gate at the {state.place(location)}.")
-        else:
+        elif index == self.index:
             state.ask(self)
+        else:
+            state.ask(ShoggothsMove(index, self.moved, self.rituals))
 
     def settle(self, state: ReignState) -> None:
         for _ in range(self.rituals):

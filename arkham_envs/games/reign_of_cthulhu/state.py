@@ -8,7 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arkham_envs.core.game import Game
-from arkham_envs.core.piles import Bag, bit, count, filled, has, zeros
+from arkham_envs.core.piles import Bag, bit, count, filled, has, occupied, zeros
 from arkham_envs.core.state import State
 from arkham_envs.games.reign_of_cthulhu.components import (
     LOCATIONS,
@@ -62,14 +62,14 @@ class ReignState(State):
     def __init__(self, game: Game, content: Content, old: ReignState | None = None) -> None:
         super().__init__(game, STREAMS, old)
         self.content = content
-        self.turn: i64 = old.turn if old else 0
-        self.phase: i64 = old.phase if old else DRAFT
-        self.active: i64 = old.active if old else 0
-        self.actions: i64 = old.actions if old else 0
-        self.done: i64 = old.done if old else 0
-        self.to_summon: i64 = old.to_summon if old else 0
-        self.offered: i64 = old.offered if old else 0  # sets of roles, in the draft
-        self.undrafted: i64 = old.undrafted if old else 0
+        self.turn: i64 = old.turn if old else i64(0)
+        self.phase: i64 = old.phase if old else i64(DRAFT)
+        self.active: i64 = old.active if old else i64(0)
+        self.actions: i64 = old.actions if old else i64(0)
+        self.done: i64 = old.done if old else i64(0)
+        self.to_summon: i64 = old.to_summon if old else i64(0)
+        self.offered: i64 = old.offered if old else i64(0)  # sets of roles, in the draft
+        self.undrafted: i64 = old.undrafted if old else i64(0)
 
         self.role: vec[i64] = old.role[:] if old else filled(SEATS, NONE)
         self.location: vec[i64] = old.location[:] if old else zeros(SEATS)
@@ -83,45 +83,45 @@ class ReignState(State):
         # How many of the other cards are known to be relics, though not which.
         self.sure_relics: vec[i64] = old.sure_relics[:] if old else zeros(SEATS)
         # What the Book of Shadow's reader knows besides, from watching its cards being drawn.
-        self.reader: i64 = old.reader if old else NONE
+        self.reader: i64 = old.reader if old else i64(NONE)
         self.read_clues: vec[i64] = old.read_clues[:] if old else zeros(SEATS * TOWNS)
         self.read_relics: vec[i64] = old.read_relics[:] if old else zeros(SEATS)
         # These keep a window's free trades finite.
         self.given_away: vec[i64] = old.given_away[:] if old else zeros(SEATS)  # sets of relics
-        self.refused: i64 = old.refused if old else 0  # a set of `trades.request_of`
+        self.refused: i64 = old.refused if old else i64(0)  # a set of `trades.request_of`
 
         # The player deck is `top`, which the Book has fixed, then the bag and the Evil Stirs.
         self.top: vec[i64] = old.top[:] if old else vec[i64]()
         self.deck: Bag = old.deck.copy() if old else Bag(zeros(TOWNS + 1))
-        self.drawn: i64 = old.drawn if old else 0
-        self.stirs_drawn: i64 = old.stirs_drawn if old else 0
-        self.book_drawn: i64 = old.book_drawn if old else 0  # those two when it was read
-        self.book_stirs: i64 = old.book_stirs if old else 0
+        self.drawn: i64 = old.drawn if old else i64(0)
+        self.stirs_drawn: i64 = old.stirs_drawn if old else i64(0)
+        self.book_drawn: i64 = old.book_drawn if old else i64(0)  # those two when it was read
+        self.book_stirs: i64 = old.book_stirs if old else i64(0)
         self.discards: vec[i64] = old.discards[:] if old else zeros(TOWNS)
-        self.relics_unseen: i64 = old.relics_unseen if old else 0  # in either deck
-        self.relics_gone: i64 = old.relics_gone if old else 0
-        self.relic_deck: i64 = old.relic_deck if old else 0  # its size
+        self.relics_unseen: i64 = old.relics_unseen if old else i64(0)  # in either deck
+        self.relics_gone: i64 = old.relics_gone if old else i64(0)
+        self.relic_deck: i64 = old.relic_deck if old else i64(0)  # its size
 
         self.cultists: vec[i64] = old.cultists[:] if old else zeros(LOCATIONS)
-        self.supply: i64 = old.supply if old else 0
+        self.supply: i64 = old.supply if old else i64(0)
         self.shoggoths: vec[i64] = old.shoggoths[:] if old else filled(SHOGGOTHS, NONE)
-        self.sealed: i64 = old.sealed if old else 0  # sets of towns
-        self.protected: i64 = old.protected if old else 0
+        self.sealed: i64 = old.sealed if old else i64(0)  # sets of towns
+        self.protected: i64 = old.protected if old else i64(0)
 
         # Summoning cards, as sets of locations. The deck's layers go from the bottom up.
         self.layers: vec[i64] = old.layers[:] if old else vec[i64]()
-        self.summoning_discards: i64 = old.summoning_discards if old else 0
-        self.face_up: i64 = old.face_up if old else 0  # drawn in this step, or being resolved
+        self.summoning_discards: i64 = old.summoning_discards if old else i64(0)
+        self.face_up: i64 = old.face_up if old else i64(0)  # drawn in this step, or being resolved
 
-        self.revealed: i64 = old.revealed if old else 0  # sets of Old Ones
-        self.cancelled: i64 = old.cancelled if old else 0
-        self.lasting: i64 = old.lasting if old else 0  # the set of their rules in force
+        self.revealed: i64 = old.revealed if old else i64(0)  # sets of Old Ones
+        self.cancelled: i64 = old.cancelled if old else i64(0)
+        self.lasting: i64 = old.lasting if old else i64(0)  # the set of their rules in force
 
-        self.holder: i64 = old.holder if old else NONE  # of the relic being played
-        self.relic: i64 = old.relic if old else NONE
+        self.holder: i64 = old.holder if old else i64(NONE)  # of the relic being played
+        self.relic: i64 = old.relic if old else i64(NONE)
         self.skip_summoning: bool = old.skip_summoning if old else False
         self.cheaper_seal: bool = old.cheaper_seal if old else False
-        self.no_rolls_until: i64 = old.no_rolls_until if old else 0  # the last such turn
+        self.no_rolls_until: i64 = old.no_rolls_until if old else i64(0)  # the last such turn
 
     def clone(self) -> ReignState:
         return ReignState(self.game, self.content, self)
@@ -159,10 +159,7 @@ class ReignState(State):
 
     def towns_held(self, seat: i64) -> i64:
         """The set of towns of which a seat holds a clue."""
-        towns: i64 = 0
-        for town in range(i64(TOWNS)):
-            towns |= min(self.clues[seat * TOWNS + town], 1) << town
-        return towns
+        return occupied(self.clues, seat * TOWNS, TOWNS)
 
     def hand_limit(self, seat: i64) -> i64:
         return self.content.roles[self.role[seat]].hand_limit[1 if self.insane(seat) else 0]
@@ -192,14 +189,11 @@ class ReignState(State):
     def shoggoth_locations(self) -> i64:
         locations: i64 = 0
         for at in self.shoggoths:
-            locations |= 0 if at == NONE else bit(at)
+            locations |= i64(0) if at == NONE else bit(at)
         return locations
 
     def cultist_locations(self) -> i64:
-        locations: i64 = 0
-        for location in range(i64(LOCATIONS)):
-            locations |= min(self.cultists[location], 1) << location
-        return locations
+        return occupied(self.cultists, 0, LOCATIONS)
 
     def move_shoggoth(self, start: i64, end: i64) -> None:
         """NONE, at either end, is the supply."""

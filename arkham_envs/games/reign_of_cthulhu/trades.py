@@ -53,7 +53,11 @@ def trade_cost(state: ReignState, seat: i64, partner: i64, clue: bool) -> i64:
 
 def tradable(state: ReignState, giver: i64, taker: i64) -> i64:
     """The set of relics that one seat could hand to another."""
-    return 0 if state.is_insane(giver, MAGICIAN) else state.relics[giver] & ~state.given_away[taker]
+    return (
+        i64(0)
+        if state.is_insane(giver, MAGICIAN)
+        else state.relics[giver] & ~state.given_away[taker]
+    )
 
 
 def may_have_tradable(state: ReignState, giver: i64, taker: i64) -> bool:
@@ -89,7 +93,7 @@ def _offer(state: ReignState, seat: i64, action: i64, legal: Legal) -> None:
 
 def may_trade_for_free(state: ReignState, seat: i64) -> bool:
     """Whether public facts leave the sane Magician a relic trade."""
-    for place in range(state.game.players - 1 if state.is_sane(seat, MAGICIAN) else 0):
+    for place in range(state.game.players - 1 if state.is_sane(seat, MAGICIAN) else i64(0)):
         partner = state.clockwise(seat, place + 1)
         if state.location[partner] == state.location[seat] and (
             may_have_tradable(state, seat, partner) or may_have_tradable(state, partner, seat)

@@ -55,7 +55,7 @@ def walks(state: ReignState) -> i64:
     here, roads = state.here(), state.content.board.roads
     if state.role[state.active] != DRIVER:
         held = state.cultists[here] > 1 and not has(state.done, FOUGHT_HERE)
-        return 0 if held and has(state.lasting, FIGHT_TO_LEAVE) else roads[here]
+        return i64(0) if held and has(state.lasting, FIGHT_TO_LEAVE) else roads[here]
     if not state.insane(state.active):
         return roads[here]
     through: i64 = 0

@@ -1,6 +1,6 @@
 """The draft, set-up, and the order of a turn: actions, draw, summoning."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -126,7 +126,7 @@ class Turn(Step[ReignState]):
         if state.logging:
             state.tell(f"Turn {state.turn}: {state.name(state.active)}.")
         state.push(self)
-        state.push(Draw())
+        state.push(DRAW)
         state.push(WINDOW)
 
 
@@ -137,7 +137,7 @@ class Draw(Step[ReignState]):
             state.finish(NO_CARDS)
             return
         state.phase = DRAWING
-        state.push(BeforeSummoning())
+        state.push(PREPARE_SUMMONING)
         first, second = draw_player_card(state), draw_player_card(state)
         if first and second:
             state.push(EvilStirs())
@@ -167,7 +167,7 @@ class Reshuffle(Step[ReignState]):
 class BeforeSummoning(Step[ReignState]):
     def run(self, state: ReignState) -> None:
         state.phase = BEFORE_SUMMONING
-        state.push(Summon())
+        state.push(SUMMON)
         state.push(WINDOW)
 
 
@@ -178,10 +178,10 @@ class Summon(Step[ReignState]):
     def run(self, state: ReignState) -> None:
         if state.phase == BEFORE_SUMMONING:
             state.phase = SUMMONING
-            state.to_summon = 0 if state.skip_summoning else state.rate()
+            state.to_summon = i64(0) if state.skip_summoning else state.rate()
             state.skip_summoning = False
         if state.to_summon <= 1:
-            state.push(EndTurn())
+            state.push(END_TURN)
         else:
             state.push(self)
             state.push(WINDOW)
@@ -202,3 +202,10 @@ class EndTurn(Step[ReignState]):
         discard_summoning(state, state.face_up)
         state.phase = TURN_END
         state.push(WINDOW)
+
+
+# Every turn needs these, so they are made once.
+DRAW: Final = Draw()
+PREPARE_SUMMONING: Final = BeforeSummoning()
+SUMMON: Final = Summon()
+END_TURN: Final = EndTurn()

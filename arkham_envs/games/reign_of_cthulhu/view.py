@@ -8,9 +8,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arkham_envs.core.cells import capped, write_counts, write_set
+from arkham_envs.core.cells import capped, write_counts, write_ones, write_row, write_set
 from arkham_envs.core.layout import Layout
-from arkham_envs.core.piles import bit, count, has, lowest
+from arkham_envs.core.piles import count, has, lowest
 from arkham_envs.games.reign_of_cthulhu.choices import TOPICS, Ask
 from arkham_envs.games.reign_of_cthulhu.components import (
     BOOK_CARDS,
@@ -109,25 +109,29 @@ DECK_RELICS: Final[i64] = SECRETS.add("deck_relics", high=RELICS, doc="Relics be
 
 
 def observe(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
+    question = state.question
+    if isinstance(question, Ask):
+        _question(state, question, seat, cells, at)
     _turn(state, seat, cells, at)
     _board(state, cells, at)
     _players(state, seat, cells, at)
     _decks(state, seat, cells, at)
 
 
+def _question(state: ReignState, question: Ask, seat: i64, cells: vec[u8], at: i64) -> None:
+    cells[at + TOPIC + question.topic()] = 1
+    cells[at + DECIDER + state.relative(state.seat, seat)] = 1
+    cells[at + AMOUNT] = capped(question.amount(), MOST_SHOWN)
+    where, partner, card = question.where(state), question.partner(), question.card()
+    if where != NONE:
+        cells[at + WHERE + where] = 1
+    if partner != NONE:
+        cells[at + PARTNER + state.relative(partner, seat)] = 1
+    if card != NONE:
+        cells[at + SUBJECT + card] = 1
+
+
 def _turn(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
-    question = state.question
-    if isinstance(question, Ask):
-        cells[at + TOPIC + question.topic()] = 1
-        cells[at + DECIDER + state.relative(state.seat, seat)] = 1
-        cells[at + AMOUNT] = capped(question.amount(), MOST_SHOWN)
-        where, partner, card = question.where(state), question.partner(), question.card()
-        if where != NONE:
-            cells[at + WHERE + where] = 1
-        if partner != NONE:
-            cells[at + PARTNER + state.relative(partner, seat)] = 1
-        if card != NONE:
-            cells[at + SUBJECT + card] = 1
     if state.relic != NONE:
         cells[at + RELIC + state.relic] = 1
     write_set(cells, at + OFFERED, state.offered)
@@ -136,7 +140,7 @@ def _turn(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
     cells[at + CLOSED] = 1 if state.content.closed else 0
     cells[at + ACTIVE + state.relative(state.active, seat)] = 1
     cells[at + PHASE + state.phase] = 1
-    write_set(cells, at + ACTIONS_LEFT, bit(min(state.actions, MOST_SHOWN)) - 1)
+    write_ones(cells, at + ACTIONS_LEFT, min(state.actions, MOST_SHOWN))
     write_set(cells, at + DONE, state.done)
     cells[at + TO_SUMMON] = u8(state.to_summon)
     cells[at + EFFECTS] = 1 if state.skip_summoning else 0
@@ -172,14 +176,15 @@ def _players(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
             continue
         cells[at + ROLE + row * ROLES + role] = 1
         cells[at + HAND + row] = capped(state.hand_size(player), MOST_SHOWN)
-        needed = content.roles[role].clues_to_seal
+        needed, sealed = content.roles[role].clues_to_seal, state.sealed
+        clues_at, unseen_at = at + CLUES + row * TOWNS, at + UNSEEN
         for town in range(i64(TOWNS)):
             known = state.clues[player * TOWNS + town]
             if content.closed:
                 known = known_clues(state, seat, player, town)
-            cells[at + CLUES + row * TOWNS + town] = u8(known)
-            cells[at + UNSEEN + town] -= u8(known)
-            if known >= needed and not has(state.sealed, town):
+            cells[clues_at + town] = u8(known)
+            cells[unseen_at + town] -= u8(known)
+            if known >= needed and not has(sealed, town):
                 cells[at + ENOUGH + row * TOWNS + town] = 1
         write_set(cells, at + HELD + row * RELICS, known_relics(state, seat, player))
         cells[at + SURE + row] = u8(state.sure_relics[player])
@@ -192,7 +197,7 @@ def _decks(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
     cells[at + STIRS] = u8(state.stirs_drawn)
     cells[at + PENDING] = 1 if state.stirs_drawn <= pile else 0
     cells[at + FIXED] = u8(len(state.top))
-    for place in range(len(state.top) if sees_top(state, seat) else 0):
+    for place in range(len(state.top) if sees_top(state, seat) else i64(0)):
         cells[at + TOP + place * CARDS + state.top[place]] = 1
         if state.top[place] < FIRST_RELIC:
             cells[at + UNSEEN + state.top[place]] -= 1
@@ -215,8 +220,7 @@ def _decks(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
 def expose(state: ReignState, seat: i64, cells: vec[u8], at: i64) -> None:
     for row in range(state.game.players):
         player = state.clockwise(seat, row)
-        for town in range(i64(TOWNS)):
-            cells[at + TRUE_CLUES + row * TOWNS + town] = u8(state.clues[player * TOWNS + town])
+        write_row(cells, at + TRUE_CLUES + row * TOWNS, state.clues, player, TOWNS, MOST_CLUES)
         write_set(cells, at + TRUE_RELICS + row * RELICS, state.relics[player])
     for place in range(len(state.top)):
         cells[at + TRUE_TOP + place * CARDS + state.top[place]] = 1

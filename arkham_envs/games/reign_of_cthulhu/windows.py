@@ -98,7 +98,7 @@ class Playing(Ask):
             discard(state, seat, action - CARD)
         elif action >= PLAY:
             state.holder, state.relic = seat, action - PLAY
-            state.done |= bit(PLAYED_RELIC) if seat == state.active else 0
+            state.done |= bit(PLAYED_RELIC) if seat == state.active else i64(0)
             discard(state, seat, FIRST_RELIC + state.relic)
             # Settled now: a Magician whom the relic itself drives insane still rolls for it.
             if state.content.relics[state.relic].roll and not state.is_insane(seat, MAGICIAN):
@@ -142,7 +142,7 @@ class Window(Step[ReignState]):
 
     def run(self, state: ReignState) -> None:
         players = state.game.players
-        for place in range(players if self.place == 1 else 0):
+        for place in range(players if self.place == 1 else i64(0)):
             seat = state.clockwise(state.active, place)
             if state.hand_size(seat) > state.hand_limit(seat):
                 state.ask(OverLimit(seat))

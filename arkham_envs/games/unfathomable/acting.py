@@ -57,7 +57,8 @@ from arkham_envs.games.unfathomable.items import CastTop, start_trade
 from arkham_envs.games.unfathomable.loyalty import kinds_held, reveal
 from arkham_envs.games.unfathomable.peeks import Peek
 from arkham_envs.games.unfathomable.records import OWN_TURN, Pending
-from arkham_envs.games.unfathomable.selectors import EVERY, Select, Where, Who
+from arkham_envs.games.unfathomable.references import Where, Who
+from arkham_envs.games.unfathomable.selectors import EVERY, Select
 from arkham_envs.games.unfathomable.ship import (
     ANYWHERE,
     BRIDGE,
@@ -103,7 +104,7 @@ def within_reach(state: ShipState, seat: i64) -> i64:
     """The set of spaces whose passengers a seat's action can reach."""
     here = state.position[seat]
     overboard = state.content.expansion and has(DECK, here)
-    return bit(here) | (bit(here - D1) if overboard else 0)
+    return bit(here) | (bit(here - D1) if overboard else i64(0))
 
 
 @final
@@ -191,7 +192,7 @@ class Act(Effect):
         if traitor:
             return
         traders = state.present[here] & state.everyone()
-        for other in range(state.places if count(traders) > 1 else 0):
+        for other in range(state.places if count(traders) > 1 else i64(0)):
             if has(traders, other) and state.held[other] & ALL_ITEMS:
                 legal.add(TRADE)
         if _affordable(room_action(state, seat), state):

@@ -36,7 +36,7 @@ def ally_price(state: ShipState, seat: i64, ally: i64) -> Discard:
     free = state.ruled_by(seat, FREE_ALLIES) or (
         state.free_uses[seat] and not has(state.souls[seat], ally)
     )
-    cost = 0 if free else state.content.cards[ALLY_DECK][ally].cost
+    cost = i64(0) if free else state.content.cards[ALLY_DECK][ally].cost
     return Discard(0, cost, ALL_KINDS, False, UseAlly(ally))
 
 

@@ -69,7 +69,7 @@ from arkham_envs.games.unfathomable.talk import (
     all_talk,
     one_talks,
 )
-from arkham_envs.games.unfathomable.windows import Window
+from arkham_envs.games.unfathomable.windows import window
 
 CHAOS_CARDS: Final = 2
 
@@ -79,8 +79,8 @@ def supporting(state: ShipState, event: Pending) -> i64:
     kinds = event.subject | bit(BOON)
     for card in state.pot.cards if event.has(COUNTED) else vec[i64]():
         rule = state.content.skills[card].rule
-        kinds |= bit(TREACHERY) if rule == TREACHERY_SUPPORTS else 0
-        kinds &= ~bit(BOON) if rule == BOONS_OPPOSE else -1
+        kinds |= bit(TREACHERY) if rule == TREACHERY_SUPPORTS else i64(0)
+        kinds &= ~bit(BOON) if rule == BOONS_OPPOSE else i64(-1)
     return kinds
 
 
@@ -134,7 +134,7 @@ class Check(Effect):
         state.push(Judge(self))
         if not event.has(DOOMED):
             state.push(Gather())
-            state.push(Window(PRECHECK))
+            state.push(window(PRECHECK))
             all_talk(state, BEFORE_CHECK)
 
     def words(self) -> str:
@@ -157,7 +157,7 @@ class Gather(Step[ShipState]):
         for _ in range(0 if event.has(NO_CHAOS) else CHAOS_CARDS):
             join(state, take_chaos(state), False)
             guess_gone(state, SEATS, 0)
-        for seat in range(0 if event.has(NO_CHAOS) else state.places):
+        for seat in range(i64(0) if event.has(NO_CHAOS) else state.places):
             if state.ruled_by(seat, TAINTS_ALL) and state.position[seat] != BRIG:
                 join(state, take_skill(state, TREACHERY), False)
         state.push(Count())
@@ -232,7 +232,7 @@ class Count(Step[ShipState]):
             state.tell(
                 f"The check shows {cards or 'no cards'}: {check_total(state, state.event())}."
             )
-        state.push(Window(TOTAL))
+        state.push(window(TOTAL))
 
 
 @final
@@ -252,7 +252,7 @@ class Judge(Step[ShipState]):
         if state.logging:
             state.tell(f"The check's result: {RESULT_NAMES[result]}.")
         if event.has(COUNTED):
-            state.push(Window(AFTER))
+            state.push(window(AFTER))
             afresh(state, state.current, ZeroCards(0))
             all_talk(state, AFTER_CHECK)
         while state.on_pass:
@@ -305,7 +305,7 @@ class ZeroCards(Effect):
             return
         waiting: i64 = 0
         for card in state.pot.cards:
-            waiting |= 0 if state.content.skills[card].at(ZERO) is None else bit(card)
+            waiting |= i64(0) if state.content.skills[card].at(ZERO) is None else bit(card)
         state.push(ZeroCards(waiting, True))
 
     def topic(self) -> i64:

@@ -38,7 +38,7 @@ from arkham_envs.games.unfathomable.records import (
     IS_CRISIS,
     ROLL,
 )
-from arkham_envs.games.unfathomable.selectors import Where, Who, amount_of, amount_words
+from arkham_envs.games.unfathomable.references import Where, Who, amount_of, amount_words
 from arkham_envs.games.unfathomable.ship import DEEP_ONE, NONE, PASSENGER, SEATS
 from arkham_envs.games.unfathomable.state import ShipState
 
@@ -284,7 +284,7 @@ class Choose(Effect):
     def possible(self, state: ShipState, secretly: bool) -> i64:
         found: i64 = 0
         for at in range(len(self.choices)):
-            found |= bit(at) if can(self.choices[at], state, secretly) else 0
+            found |= bit(at) if can(self.choices[at], state, secretly) else i64(0)
         return found
 
     def can(self, state: ShipState, secretly: bool) -> bool:

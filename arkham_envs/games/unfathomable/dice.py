@@ -17,7 +17,7 @@ from arkham_envs.games.unfathomable.choices import (
 from arkham_envs.games.unfathomable.components import NOTHING, POSTROLL, PREROLL
 from arkham_envs.games.unfathomable.control import May, branches
 from arkham_envs.games.unfathomable.records import FIXED, IS_ATTACK, REOPENED, ROLL, Pending
-from arkham_envs.games.unfathomable.selectors import amount_of, amount_words
+from arkham_envs.games.unfathomable.references import amount_of, amount_words
 from arkham_envs.games.unfathomable.ship import D1, NONE, W1, room_numbered
 from arkham_envs.games.unfathomable.state import DIE_STREAM, ShipState
 from arkham_envs.games.unfathomable.windows import Window

@@ -18,8 +18,8 @@ from arkham_envs.games.unfathomable.dice import RollSpace
 from arkham_envs.games.unfathomable.grammar import destination, several
 from arkham_envs.games.unfathomable.hands import Discard
 from arkham_envs.games.unfathomable.records import JAILED
+from arkham_envs.games.unfathomable.references import Where, amount_of, amount_words
 from arkham_envs.games.unfathomable.resources import lose_titles
-from arkham_envs.games.unfathomable.selectors import Where, amount_of, amount_words
 from arkham_envs.games.unfathomable.ship import (
     ALL_ALLIES,
     BRIG,
@@ -68,7 +68,7 @@ def shuffle_in_ally(state: ShipState, ally: i64) -> None:
 
 def scare(state: ShipState, space: i64, damaged: bool = False) -> None:
     """Allies without a human flee from a monster, a traitor or fresh damage."""
-    present = 0 if space == NONE else state.present[space]
+    present = i64(0) if space == NONE else state.present[space]
     allies = present & ALL_ALLIES
     if allies and present & state.humans() == 0 and (damaged or present & (MONSTERS | CHARACTERS)):
         while allies:
@@ -114,7 +114,7 @@ class Move(Effect):
         figure, start = state.target, state.here()
         if figure == NONE or (start == BRIG and not self.from_brig):
             return 0
-        named = self.where.places & QUARTERS & ~bit(BRIG) if figure < SEATS else 0
+        named = self.where.places & QUARTERS & ~bit(BRIG) if figure < SEATS else i64(0)
         return self.where.of(state) & (habitat(figure) | named) & ~bit(start)
 
     def can(self, state: ShipState, secretly: bool) -> bool:
@@ -214,13 +214,13 @@ def spawn_space(figure: i64, space: i64) -> i64:
     """Where a figure spawns for a space, or NONE. The Tendril takes the water beside a deck."""
     while figure == TENDRIL and has(SHIP, space):
         space = lowest(outward(space))
-    return space if has(habitat(figure), space) else NONE
+    return space if has(habitat(figure), space) else i64(NONE)
 
 
 def spawn(state: ShipState, figure: i64, number: i64, space: i64) -> None:
     """FIRST_ALLY means the top of the ally deck."""
     space = spawn_space(figure, space)
-    for _ in range(0 if space == NONE else number):
+    for _ in range(i64(0) if space == NONE else number):
         if figure == DEEP_ONE and state.spare_deep_ones() == 0:
             state.end(SWARMED)
         elif figure == FIRST_ALLY:
@@ -232,7 +232,7 @@ def spawn(state: ShipState, figure: i64, number: i64, space: i64) -> None:
                     space,
                 )
         elif figure != PASSENGER or state.spare_passengers():
-            move(state, figure, NONE if figure <= PASSENGER else state.position[figure], space)
+            move(state, figure, i64(NONE) if figure <= PASSENGER else state.position[figure], space)
 
 
 @final

@@ -39,7 +39,7 @@ def take_skill(state: ShipState, kind: i64) -> i64:
     if deck.size() == 0:
         deck.take_all(state.discards[kind])
         state.rumours &= ~bit(kind)
-    return deck.draw(state.chance, SKILL_STREAM + kind) if deck.size() else NONE
+    return deck.draw(state.chance, SKILL_STREAM + kind) if deck.size() else i64(NONE)
 
 
 def draw(state: ShipState, seat: i64, kind: i64, number: i64) -> None:
@@ -150,7 +150,9 @@ class Declare(Effect):
         spent = total(state.to_draw) >= total(counts)
         kinds: i64 = 0
         for kind in range(i64(KINDS)):
-            kinds |= bit(kind) if counts[kind] > (0 if spent else state.to_draw[kind]) else 0
+            kinds |= (
+                bit(kind) if counts[kind] > (i64(0) if spent else state.to_draw[kind]) else i64(0)
+            )
         return kinds
 
     def topic(self) -> i64:
@@ -163,7 +165,7 @@ class Declare(Effect):
         legal.add_set(KIND, self.choices(state))
 
     def choose(self, state: ShipState, action: i64) -> None:
-        cards = self.number if self.together else 1
+        cards = self.number if self.together else i64(1)
         state.to_draw[action - KIND] += cards
         state.push(Declare(self.number - cards, self.kinds, False))
 

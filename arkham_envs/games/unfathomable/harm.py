@@ -33,8 +33,9 @@ from arkham_envs.games.unfathomable.dice import RollSpace, roll_attack
 from arkham_envs.games.unfathomable.figures import habitat, move, scare
 from arkham_envs.games.unfathomable.hands import Discard
 from arkham_envs.games.unfathomable.records import DOWNFALL, Pending
+from arkham_envs.games.unfathomable.references import Where, Who
 from arkham_envs.games.unfathomable.resources import change
-from arkham_envs.games.unfathomable.selectors import EVERY, Select, Where, Who
+from arkham_envs.games.unfathomable.selectors import EVERY, Select
 from arkham_envs.games.unfathomable.ship import (
     ANYWHERE,
     BRIG,

@@ -112,9 +112,9 @@ class Search(Effect):
         for holdings in state.held:
             out |= holdings
         for placed in state.decks[ITEMS].lost:
-            out |= bit(placed >> SEEN_BITS) if placed & ALL_SEATS == ALL_SEATS else 0
+            out |= bit(placed >> SEEN_BITS) if placed & ALL_SEATS == ALL_SEATS else i64(0)
         for item in range(len(state.content.cards[ITEMS])):
-            out |= 0 if state.content.cards[ITEMS][item].copies else bit(item)
+            out |= i64(0) if state.content.cards[ITEMS][item].copies else bit(item)
         return (state.content.weapons if self.weapons else state.content.improvements) & ~out
 
     def can(self, state: ShipState, secretly: bool) -> bool:

@@ -20,8 +20,8 @@ from arkham_envs.games.unfathomable.control import Draw
 from arkham_envs.games.unfathomable.decks import ALL_SEATS, SEEN_BITS
 from arkham_envs.games.unfathomable.figures import scare
 from arkham_envs.games.unfathomable.hands import EVERY_CARD, Discard
+from arkham_envs.games.unfathomable.references import COUNTED
 from arkham_envs.games.unfathomable.resources import lose_titles
-from arkham_envs.games.unfathomable.selectors import COUNTED
 from arkham_envs.games.unfathomable.ship import BRIG, NONE
 from arkham_envs.games.unfathomable.state import LOYALTY_STREAM, ShipState
 from arkham_envs.games.unfathomable.windows import spend
@@ -42,7 +42,7 @@ def kind_of(entry: i64) -> i64:
 def kinds_held(state: ShipState, seat: i64) -> i64:
     kinds: i64 = 0
     for entry in state.loyalty:
-        kinds |= bit(kind_of(entry)) if holder_of(entry) == seat else 0
+        kinds |= bit(kind_of(entry)) if holder_of(entry) == seat else i64(0)
     return kinds
 
 

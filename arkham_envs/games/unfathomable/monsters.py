@@ -20,7 +20,8 @@ from arkham_envs.games.unfathomable.figures import SpawnThere, move, spawn
 from arkham_envs.games.unfathomable.harm import DEFEAT_IT, Damage, defeat_at
 from arkham_envs.games.unfathomable.peeks import burn
 from arkham_envs.games.unfathomable.records import ACTIVATION, Pending
-from arkham_envs.games.unfathomable.selectors import EVERY, Select, Where, Who
+from arkham_envs.games.unfathomable.references import Where, Who
+from arkham_envs.games.unfathomable.selectors import EVERY, Select
 from arkham_envs.games.unfathomable.ship import (
     ANYWHERE,
     BRIDGE,
@@ -236,7 +237,7 @@ class Activate(Effect):
 def horrors_in_play(state: ShipState) -> i64:
     found: i64 = 0
     for horror in range(i64(SHOGGOTH), i64(TENDRIL + 1)):
-        found |= 0 if state.position[horror] == NONE else bit(horror)
+        found |= i64(0) if state.position[horror] == NONE else bit(horror)
     return found
 
 

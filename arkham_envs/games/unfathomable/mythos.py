@@ -36,7 +36,7 @@ from arkham_envs.games.unfathomable.records import (
 from arkham_envs.games.unfathomable.ship import BRIG, DAGON, DEEP_ONE, HYDRA, NONE
 from arkham_envs.games.unfathomable.state import CHOSE_FIRST, TALLIES, ShipState
 from arkham_envs.games.unfathomable.voyage import Advance
-from arkham_envs.games.unfathomable.windows import Window, interrupt
+from arkham_envs.games.unfathomable.windows import interrupt, window
 
 ICONS: Final = [Activate(DEEP_ONE), Activate(DAGON), Activate(HYDRA)]
 TRACKS: Final[list[Step[Any]]] = [Advance(TRAVEL, 1), Advance(RITUAL, 1)]
@@ -102,7 +102,7 @@ class DrawMythos(Effect):
             Pending(DRAWN, chooser if crisis.chooser and not jailed else NONE, card)
         )
         state.push(ResolveMythos(chooser, self.doomed, jailed))
-        state.push(Window(MYTH))
+        state.push(window(MYTH))
 
     def words(self) -> str:
         if self.doomed:

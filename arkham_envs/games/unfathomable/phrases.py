@@ -2,16 +2,23 @@
 
 from arkham_envs.core.piles import set_of
 from arkham_envs.core.row import Row
-from arkham_envs.games.unfathomable import selectors as s
 from arkham_envs.games.unfathomable import ship
 from arkham_envs.games.unfathomable.components import KIND_NAMES
 from arkham_envs.games.unfathomable.dice import ROLLED_PLACES
+from arkham_envs.games.unfathomable.references import (
+    AMOUNT_WORDS,
+    COUNTED,
+    RELATIVE_FIGURES,
+    RELATIVE_PLACES,
+    Where,
+    Who,
+)
 
 MOST = 20
 PLACES = {name: 1 << space for space, name in enumerate(ship.SPACE_IDS)}
 PLACES |= {"water": ship.WATER, "deck": ship.DECK, "rooms": ship.ROOMS, "ship": ship.SHIP}
 PLACES |= {"board": ship.BOARD, "anywhere": ship.ANYWHERE}
-PLACES |= {name: 1 << ship.SPACES + at for at, name in enumerate(s.RELATIVE_PLACES)}
+PLACES |= {name: 1 << ship.SPACES + at for at, name in enumerate(RELATIVE_PLACES)}
 PLACES |= dict.fromkeys(ROLLED_PLACES, PLACES["there"])
 PLACE_WORDS = {
     "anywhere": "", "water": "the water", "deck": "the deck", "rooms": "a room",
@@ -31,7 +38,7 @@ FIGURES = {
     "dagon": 1 << ship.DAGON, "hydra": 1 << ship.HYDRA, "monarchs": ship.MONARCHS,
     "horrors": ship.HORRORS, "monsters": ship.MONSTERS, "allies": ship.ALL_ALLIES,
     "everything": (1 << ship.FIGURES) - 1,
-} | {name: 1 << ship.FIGURES + at for at, name in enumerate(s.RELATIVE_FIGURES)}  # fmt: skip
+} | {name: 1 << ship.FIGURES + at for at, name in enumerate(RELATIVE_FIGURES)}  # fmt: skip
 FIGURE_WORDS = {
     "you": "you", "target": "it", "everything": "everything", "deep_ones": "the Deep Ones",
     "dagon": "Dagon", "hydra": "Hydra", "current": "the current player", "captain": "the Captain",
@@ -49,11 +56,11 @@ def _names(row: Row, key: str, known: dict[str, int], default: str | None) -> tu
     return members, names
 
 
-def where(row: Row, key: str, default: str | None = None) -> s.Where:
+def where(row: Row, key: str, default: str | None = None) -> Where:
     places, names = _names(row, key, PLACES, default)
     if len(names) > 1 and set(names) & set(ROLLED_PLACES):
         raise row.error(f"{key} cannot mix a rolled space with others")
-    return s.Where(places, ship.ANYWHERE, " or ".join(PLACE_WORDS.get(n, n) for n in names))
+    return Where(places, ship.ANYWHERE, " or ".join(PLACE_WORDS.get(n, n) for n in names))
 
 
 def rolled_row(row: Row, key: str) -> int | None:
@@ -61,11 +68,11 @@ def rolled_row(row: Row, key: str) -> int | None:
     return next((ROLLED_PLACES.index(name) for name in names if name in ROLLED_PLACES), None)
 
 
-def who(row: Row, key: str) -> s.Who:
+def who(row: Row, key: str) -> Who:
     figures, names = _names(row, key, FIGURES, None)
     others, free = row.flag("others"), row.flag("free")
     text = " and ".join(FIGURE_WORDS.get(name, f"the {name}") for name in names)
-    return s.Who(
+    return Who(
         figures, others, free, text.replace("the ", f"the {'other ' * others}{'free ' * free}", 1)
     )
 
@@ -77,5 +84,5 @@ def kinds_of(row: Row, key: str) -> int:
 
 def amount(row: Row, key: str, low: int = 1) -> int:
     if isinstance(row.value(key), str):
-        return s.COUNTED + row.choice(key, list(s.AMOUNT_WORDS))
+        return COUNTED + row.choice(key, list(AMOUNT_WORDS))
     return row.integer(key, low, MOST)

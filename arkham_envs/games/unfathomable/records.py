@@ -6,6 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from arkham_envs.core.part import Part
+from arkham_envs.core.piles import zeros
 from arkham_envs.games.unfathomable.components import KINDS, VALUES
 
 # What is true of a pending event, as members of its set `flags`.
@@ -128,10 +129,13 @@ def summarise(record: CheckRecord) -> list[i64]:
     values: i64 = 0
     for seat in range(len(record.added)):
         added |= min(record.added[seat], 30) << 8 * seat
+    numbers, worth = zeros(KINDS), zeros(KINDS)
+    for card in record.cards:
+        numbers[card // VALUES] += 1
+        worth[card // VALUES] += card % VALUES
     for kind in range(i64(KINDS)):
-        found = [card % VALUES for card in record.cards if card // VALUES == kind]
-        cards |= min(len(found), 30) << 8 * kind
-        values |= min(sum(found), 60) << 8 * kind
+        cards |= min(numbers[kind], 30) << 8 * kind
+        values |= min(worth[kind], 60) << 8 * kind
     return [record.kinds << 2 | record.result, added, cards, values]
 
 

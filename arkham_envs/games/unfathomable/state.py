@@ -83,32 +83,32 @@ class ShipState(State):
     def __init__(self, game: Game, content: Content, old: ShipState | None = None) -> None:
         super().__init__(game, STREAMS, old)
         self.content = content
-        self.turn: i64 = old.turn if old else 0
-        self.phase: i64 = old.phase if old else SETTING_UP
-        self.current: i64 = old.current if old else 0
-        self.actor: i64 = old.actor if old else NONE  # who is taking actions
-        self.actions: i64 = old.actions if old else 0
+        self.turn: i64 = old.turn if old else i64(0)
+        self.phase: i64 = old.phase if old else i64(SETTING_UP)
+        self.current: i64 = old.current if old else i64(0)
+        self.actor: i64 = old.actor if old else i64(NONE)  # who is taking actions
+        self.actions: i64 = old.actions if old else i64(0)
         self.granted: vec[i64] = old.granted[:] if old else vec[i64]()  # seat, actions, seat...
 
         # What "you", "here", "there", "target" and "result" mean in the effect being resolved.
-        self.you: i64 = old.you if old else 0
-        self.spot: i64 = old.spot if old else NONE  # NONE follows `you`
-        self.there: i64 = old.there if old else NONE
-        self.target: i64 = old.target if old else NONE
-        self.result: i64 = old.result if old else 0
+        self.you: i64 = old.you if old else i64(0)
+        self.spot: i64 = old.spot if old else i64(NONE)  # NONE follows `you`
+        self.there: i64 = old.there if old else i64(NONE)
+        self.target: i64 = old.target if old else i64(NONE)
+        self.result: i64 = old.result if old else i64(0)
         self.unpaid: bool = old.unpaid if old else False  # the latest cost fell through
         self.events: list[Pending] = [event.copy() for event in old.events] if old else []
 
         self.resources: vec[i64] = old.resources[:] if old else zeros(RESOURCES)
         self.tracks: vec[i64] = old.tracks[:] if old else zeros(2)
-        self.horror_token: i64 = old.horror_token if old else 0  # NONE while set aside
-        self.distance: i64 = old.distance if old else 0
+        self.horror_token: i64 = old.horror_token if old else i64(0)  # NONE while set aside
+        self.distance: i64 = old.distance if old else i64(0)
         self.awake: bool = old.awake if old else False
         self.titles: vec[i64] = old.titles[:] if old else zeros(2)
-        self.providence: i64 = old.providence if old else 0
+        self.providence: i64 = old.providence if old else i64(0)
         self.barricaded: bool = old.barricaded if old else False
         self.respite: bool = old.respite if old else False
-        self.rumours: i64 = old.rumours if old else 0  # the skill decks that may hold other kinds
+        self.rumours: i64 = old.rumours if old else i64(0)  # skill decks that may hold other kinds
         self.preludes: vec[i64] = old.preludes[:] if old else vec[i64]()
 
         # Figures. Deep Ones and passengers are counted; any other off the board is at NONE.
@@ -119,12 +119,12 @@ class ShipState(State):
         self.waiting: vec[i64] = old.waiting[:] if old else zeros(SPACES)  # yet to activate
         self.passenger_tokens: Pile = old.passenger_tokens.copy() if old else new_pile()
         self.damage: vec[i64] = old.damage[:] if old else filled(SPACES, NONE)  # cards
-        self.damaged: i64 = old.damaged if old else 0  # a set of rooms
-        self.last_damaged: i64 = old.last_damaged if old else NONE
+        self.damaged: i64 = old.damaged if old else i64(0)  # a set of rooms
+        self.last_damaged: i64 = old.last_damaged if old else i64(NONE)
 
         # For each seat. `traitors` is the set of those who have revealed.
         self.identity: vec[i64] = old.identity[:] if old else zeros(SEATS)
-        self.traitors: i64 = old.traitors if old else 0
+        self.traitors: i64 = old.traitors if old else i64(0)
         self.held: vec[i64] = old.held[:] if old else zeros(SEATS)  # sets of holdings
         self.used: vec[i64] = old.used[:] if old else zeros(SEATS)  # of them, in this turn
         self.cards_used: vec[i64] = old.cards_used[:] if old else zeros(SEATS)
@@ -132,8 +132,8 @@ class ShipState(State):
         self.improved: vec[i64] = old.improved[:] if old else zeros(SEATS)  # active improvements
         self.free_uses: vec[i64] = old.free_uses[:] if old else zeros(SEATS)  # of allies
         self.souls: vec[i64] = old.souls[:] if old else zeros(SEATS)  # sets of kept allies
-        self.has_crisis: i64 = old.has_crisis if old else 0  # still have their character card
-        self.seers: i64 = old.seers if old else 0  # have seen another's loyalty cards
+        self.has_crisis: i64 = old.has_crisis if old else i64(0)  # still have their character card
+        self.seers: i64 = old.seers if old else i64(0)  # have seen another's loyalty cards
         self.removed: vec[i64] = old.removed[:] if old else zeros(DECKS)  # face up, by deck
 
         # Each loyalty card is `(holder * 4 + kind) << SEEN_BITS | seats that know it`.
@@ -144,12 +144,12 @@ class ShipState(State):
             old.decks[at].copy() if old else new_deck() for at in range(DECKS)
         ]
         self.mythos_discards: Pile = old.mythos_discards.copy() if old else new_pile()
-        self.crisis: i64 = old.crisis if old else NONE  # the Mythos card being resolved
+        self.crisis: i64 = old.crisis if old else i64(NONE)  # the Mythos card being resolved
         self.skill_decks: list[Pile] = _copies(old.skill_decks) if old else _piles(KINDS)
         self.discards: list[Pile] = _copies(old.discards) if old else _piles(KINDS)
         self.hands: list[Pile] = _copies(old.hands) if old else _piles(SEATS)
         self.in_use: Pile = old.in_use.copy() if old else new_pile()
-        self.last_discard: i64 = old.last_discard if old else NONE
+        self.last_discard: i64 = old.last_discard if old else i64(NONE)
         self.to_draw: vec[i64] = old.to_draw[:] if old else zeros(KINDS)  # declared draws
         # Cards known to be in a hand: `(card * 8 + holder) << SEEN_BITS | seats that know`.
         self.known: vec[i64] = old.known[:] if old else vec[i64]()
@@ -284,7 +284,7 @@ class ShipState(State):
             counts = self.deep_ones if figure == DEEP_ONE else self.passengers
             if start != NONE:
                 counts[start] -= 1
-                self.present[start] &= ~bit(figure) if counts[start] == 0 else -1
+                self.present[start] &= ~bit(figure) if counts[start] == 0 else i64(-1)
             if end != NONE:
                 counts[end] += 1
                 self.present[end] |= bit(figure)

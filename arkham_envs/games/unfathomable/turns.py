@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from arkham_envs.core.piles import bit, has, lowest, pick, total, zeros
+from arkham_envs.core.piles import bit, has, lowest, occupied, pick, total, zeros
 from arkham_envs.core.steps import Legal, Step
 from arkham_envs.games.unfathomable.acting import ACT_FREELY, GRANTED, OwnWindow
 from arkham_envs.games.unfathomable.choices import (
@@ -219,10 +219,7 @@ class DrawStep(Step[ShipState]):
 
 
 def _declared(state: ShipState) -> i64:
-    kinds: i64 = 0
-    for kind in range(i64(KINDS)):
-        kinds |= min(state.to_draw[kind], 1) << kind
-    return kinds
+    return occupied(state.to_draw, 0, KINDS)
 
 
 @final

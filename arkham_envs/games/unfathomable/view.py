@@ -8,9 +8,9 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64, u8
 
-from arkham_envs.core.cells import capped, write_counts, write_set
+from arkham_envs.core.cells import add_capped, capped, write_counts, write_row, write_set
 from arkham_envs.core.layout import Layout
-from arkham_envs.core.piles import has, lowest
+from arkham_envs.core.piles import bit, has, lowest
 from arkham_envs.games.unfathomable.checks import check_total
 from arkham_envs.games.unfathomable.choices import MOST_LOOKED, TOPICS, Effect
 from arkham_envs.games.unfathomable.components import (
@@ -175,11 +175,16 @@ LAID: Final[i64] = SECRETS.add("true_check", SKILL_CARDS, high=MOST_COPIES, doc=
 
 
 def observe(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
-    _question(state, seat, cells, at)
+    question = state.question
+    if isinstance(question, Effect):
+        _question(state, question, seat, cells, at)
+    _turn(state, seat, cells, at)
     _events(state, seat, cells, at)
     _board(state, seat, cells, at)
     for row in range(state.places):
         _player(state, seat, row, cells, at)
+    if state.content.talk:
+        _talk(state, seat, cells, at)
     _knowledge(state, seat, cells, at)
     _evidence(state, seat, cells, at)
 
@@ -189,30 +194,27 @@ def _pile(pile: Pile, cells: vec[u8], at: i64) -> None:
         cells[at + card] += 1
 
 
-def _raise(cells: vec[u8], at: i64, by: i64, high: i64) -> None:
-    cells[at] = capped(i64(cells[at]) + by, high)
-
-
 def _figure(state: ShipState, figure: i64, seat: i64) -> i64:
     return state.relative(figure, seat) if figure < SEATS else figure
 
 
-def _question(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
-    question = state.question
-    if isinstance(question, Effect):
-        cells[at + TOPIC + question.topic()] = 1
-        cells[at + DECIDER + state.relative(state.seat, seat)] = 1
-        cells[at + AMOUNT] = capped(max(question.amount(), 0), MOST_SHOWN)
-        cells[at + SPOT + state.here()] = 1
-        cells[at + RESULT] = capped(state.result, MOST_SHOWN)
-        if state.target != NONE:
-            cells[at + SUBJECT + _figure(state, state.target, seat)] = 1
+def _question(state: ShipState, question: Effect, seat: i64, cells: vec[u8], at: i64) -> None:
+    cells[at + TOPIC + question.topic()] = 1
+    cells[at + DECIDER + state.relative(state.seat, seat)] = 1
+    cells[at + AMOUNT] = capped(max(question.amount(), 0), MOST_SHOWN)
+    cells[at + SPOT + state.here()] = 1
+    cells[at + RESULT] = capped(state.result, MOST_SHOWN)
+    if state.target != NONE:
+        cells[at + SUBJECT + _figure(state, state.target, seat)] = 1
     if isinstance(question, Window):
         cells[at + MOMENT + question.moment] = 1
     if isinstance(question, Sort):
         cells[at + PEEKED + question.deck] = 1
         for place in range(question.left if state.seat == seat else 0):
             cells[at + LOOKED + place * MYTHOS_ROWS + question.card(state, place)] = 1
+
+
+def _turn(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
     write_set(cells, at + OPTIONS, i64(state.content.expansion) | i64(state.content.talk) << 1)
     cells[at + PLAYERS + state.places - 3] = 1
     cells[at + CURRENT + state.relative(state.current, seat)] = 1
@@ -291,8 +293,7 @@ def _board(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
     cells[at + DECK_SIZES] = capped(state.decks[SPELLS].size(), 255)
     cells[at + DECK_SIZES + 1] = capped(state.decks[ITEMS].size(), 255)
     cells[at + DECK_SIZES + 2] = capped(state.decks[CHAOS].size(), 255)
-    for kind in range(i64(KINDS)):
-        cells[at + CHAOS_KINDS + kind] = capped(state.likely[SEATS * KINDS + kind], MOST_SHOWN)
+    write_row(cells, at + CHAOS_KINDS, state.likely, SEATS, KINDS, MOST_SHOWN)
 
 
 def _player(state: ShipState, seat: i64, row: i64, cells: vec[u8], at: i64) -> None:
@@ -303,31 +304,27 @@ def _player(state: ShipState, seat: i64, row: i64, cells: vec[u8], at: i64) -> N
     status |= i64(state.titles[1] == player) << 2 | ((state.has_crisis >> player) & 1) << 3
     status |= ((state.seers >> player) & 1) << 4 | ((state.done[player] >> USED_ALLY) & 1) << 5
     write_set(cells, at + STATUS + row * 6, status)
-    holdings = state.held[player]
-    while holdings:
-        cells[at + HELD + row * HOLDINGS + lowest(holdings)] = 1
-        holdings &= holdings - 1
+    write_set(cells, at + HELD + row * HOLDINGS, state.held[player])
     write_set(cells, at + ALLY_STATE + 2 * ALLIES, state.souls[player])
     cells[at + HAND_SIZES + row] = capped(state.hands[player].size(), MOST_SHOWN)
-    for kind in range(i64(KINDS)):
-        cells[at + LIKELY + row * KINDS + kind] = capped(
-            state.likely[player * KINDS + kind], MOST_SHOWN
-        )
-    for tally in range(i64(TALLIES)):
-        number = state.tallies[player * TALLIES + tally]
-        cells[at + TALLY + row * TALLIES + tally] = capped(number, MOST_SHOWN)
-    if not state.content.talk:
-        return
-    token, about = state.said[2 * player], state.said[2 * player + 1]
-    if token != NONE:
-        cells[at + SAYING + row * (TOKENS + SEATS) + token] = 1
-    if about != NONE:
-        cells[at + SAYING + row * (TOKENS + SEATS) + TOKENS + state.relative(about, seat)] = 1
-    stances, first = state.stances, at + STANCE + row * SEATS * STANCES
-    for other in range(state.places):
-        stance = stances[player * SEATS + state.clockwise(seat, other)]
-        for token in range(i64(STANCES)):
-            cells[first + other * STANCES + token] = u8((stance >> token) & 1)
+    write_row(cells, at + LIKELY + row * KINDS, state.likely, player, KINDS, MOST_SHOWN)
+    write_row(cells, at + TALLY + row * TALLIES, state.tallies, player, TALLIES, MOST_SHOWN)
+
+
+def _talk(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
+    said, stances, places = state.said, state.stances, state.places
+    for player in range(places):
+        row = state.relative(player, seat)
+        token, about = said[2 * player], said[2 * player + 1]
+        if token != NONE:
+            cells[at + SAYING + row * (TOKENS + SEATS) + token] = 1
+        if about != NONE:
+            cells[at + SAYING + row * (TOKENS + SEATS) + TOKENS + state.relative(about, seat)] = 1
+        taken: i64 = 0  # the stances towards every seat, as one set
+        for other in range(places):
+            taken |= stances[player * SEATS + other] << other * STANCES
+        taken = _from_seat(taken, STANCES, seat, places)
+        write_set(cells, at + STANCE + row * SEATS * STANCES, taken)
 
 
 def _known_top(state: ShipState, deck: i64, seat: i64, cells: vec[u8], at: i64) -> None:
@@ -346,30 +343,36 @@ def _knowledge(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
     for entry in state.known:
         if has(entry, seat):
             row, card = state.relative((entry >> SEEN_BITS) & 7, seat), entry >> (SEEN_BITS + 3)
-            _raise(cells, at + KNOWN + row * KINDS + card // VALUES, card % VALUES, MOST_SHOWN)
+            add_capped(cells, at + KNOWN + row * KINDS + card // VALUES, card % VALUES, MOST_SHOWN)
     for entry in state.loyalty:
-        column = kind_of(entry) if has(entry, seat) else 3
+        column = kind_of(entry) if has(entry, seat) else i64(3)
         cells[at + LOYALTY + state.relative(holder_of(entry), seat) * 4 + column] += 1
 
 
-def _bytes(packed: i64, cells: vec[u8], at: i64) -> None:
-    for kind in range(i64(KINDS)):
-        cells[at + kind] = u8((packed >> 8 * kind) & 0xFF)
+def _bytes(packed: i64, number: i64, cells: vec[u8], at: i64) -> None:
+    for cell in range(at, at + number):
+        cells[cell] = u8(packed & 0xFF)
+        packed >>= 8
+
+
+def _from_seat(packed: i64, width: i64, seat: i64, places: i64) -> i64:
+    """Turn a number with `width` bits for each place, so that those of `seat` come first."""
+    before, rest = packed & (bit(width * seat) - 1), packed & (bit(width * places) - 1)
+    return rest >> width * seat | before << width * (places - seat)
 
 
 def _evidence(state: ShipState, seat: i64, cells: vec[u8], at: i64) -> None:
-    recent = state.recent
+    recent, places = state.recent, state.places
     for back in range(len(recent) // SUMMARY):
         first = len(recent) - (back + 1) * SUMMARY
         outcome, added = recent[first], recent[first + 1]
         write_set(cells, at + PAST_KINDS + back * KINDS, outcome >> 2)
         cells[at + PAST_RESULT + back * 3 + (outcome & 3)] = 1
         row_at = at + PAST_ADDED + back * (SEATS + 1)
-        for row in range(state.places):
-            cells[row_at + row] = u8((added >> 8 * state.clockwise(seat, row)) & 0xFF)
+        _bytes(_from_seat(added, 8, seat, places), places, cells, row_at)
         cells[row_at + SEATS] = u8(added >> 8 * SEATS)
-        _bytes(recent[first + 2], cells, at + PAST_CARDS + back * KINDS)
-        _bytes(recent[first + 3], cells, at + PAST_VALUES + back * KINDS)
+        _bytes(recent[first + 2], KINDS, cells, at + PAST_CARDS + back * KINDS)
+        _bytes(recent[first + 3], KINDS, cells, at + PAST_VALUES + back * KINDS)
     for row in range(state.places):
         player = state.clockwise(seat, row)
         choice, waypoint = state.latest[2 * player], state.latest[2 * player + 1]

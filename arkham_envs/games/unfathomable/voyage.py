@@ -27,8 +27,9 @@ from arkham_envs.games.unfathomable.harm import defeat_at
 from arkham_envs.games.unfathomable.loyalty import deal_round
 from arkham_envs.games.unfathomable.peeks import Peek
 from arkham_envs.games.unfathomable.records import ADVANCED, SAILED, Pending
+from arkham_envs.games.unfathomable.references import amount_of, amount_words
 from arkham_envs.games.unfathomable.resources import change
-from arkham_envs.games.unfathomable.selectors import EVERY, amount_of, amount_words
+from arkham_envs.games.unfathomable.selectors import EVERY
 from arkham_envs.games.unfathomable.ship import (
     DAGON,
     DECK,
@@ -113,9 +114,9 @@ def _drift(state: ShipState) -> None:
         if space >= STERN and state.passengers[space]:
             defeat_at(state, bit(PASSENGER), bit(space), state.passengers[space], False)
         for figure in range(i64(DEEP_ONE), i64(FIRST_ALLY)):
-            end = space + 2 if space < STERN else NONE if has(HORRORS, figure) else DEEP
+            end = space + 2 if space < STERN else i64(NONE if has(HORRORS, figure) else DEEP)
             for _ in range(
-                0 if figure == PASSENGER and end == DEEP else state.count_at(figure, space)
+                i64(0) if figure == PASSENGER and end == DEEP else state.count_at(figure, space)
             ):
                 move(state, figure, space, end)
 

@@ -21,6 +21,7 @@ from arkham_envs.games.unfathomable.choices import (
 from arkham_envs.games.unfathomable.components import (
     ALL_ITEMS,
     ITEMS,
+    MOMENTS,
     NOTHING,
     PER_EVENT,
     PER_TURN,
@@ -36,7 +37,7 @@ from arkham_envs.games.unfathomable.components import (
 )
 from arkham_envs.games.unfathomable.hands import show
 from arkham_envs.games.unfathomable.records import CANCELLED, REOPENED, Pending
-from arkham_envs.games.unfathomable.ship import NONE
+from arkham_envs.games.unfathomable.ship import NONE, SEATS
 from arkham_envs.games.unfathomable.state import ShipState, Within
 
 # In the order of MOMENT_NAMES.
@@ -75,7 +76,7 @@ def spend(state: ShipState, seat: i64, holdings: i64) -> None:
 
 def _allows(step: Step[Any], state: ShipState, seat: i64, moment: i64, secretly: bool) -> bool:
     """In a window, "there" is the event's space."""
-    there = state.event().space if moment >= START else NONE
+    there = state.event().space if moment >= START else i64(NONE)
     return can_as(step, state, seat, NONE, there, NONE, secretly)
 
 
@@ -100,7 +101,7 @@ def usable_holdings(state: ShipState, seat: i64, moment: i64, secretly: bool) ->
             event = state.event()
             if has(event.sheets_used, seat) if holding == SHEET else has(event.used, holding):
                 continue
-        usable |= bit(holding) if _ready(state, seat, ability, moment, secretly) else 0
+        usable |= bit(holding) if _ready(state, seat, ability, moment, secretly) else i64(0)
     return usable
 
 
@@ -129,7 +130,7 @@ def offer_cards(state: ShipState, seat: i64, moment: i64, legal: Legal) -> None:
 
 
 def _start(state: ShipState, seat: i64, ability: Ability, moment: i64) -> None:
-    there = state.event().space if moment >= START else NONE
+    there = state.event().space if moment >= START else i64(NONE)
     state.push(Within(seat, NONE, there, NONE, 0, ability.effect))
     if ability.ends_actions:
         state.actions = 0
@@ -208,10 +209,12 @@ class Window(Effect):
             event.flags &= ~bit(REOPENED)
             first = 0
         own = self.moment < PREROLL
-        for place in range(first, 0 if event.has(CANCELLED) else 1 if own else state.places):
+        for place in range(
+            first, i64(0) if event.has(CANCELLED) else i64(1) if own else state.places
+        ):
             seat = event.seat if own else state.clockwise(state.current, place)
             if _may_react(state, seat, self.moment):
-                state.ask(self if place == self.place else Window(self.moment, place))
+                state.ask(window(self.moment, place))
                 return
 
     def topic(self) -> i64:
@@ -227,7 +230,7 @@ class Window(Effect):
             offer_cards(state, self.seat(state), self.moment, legal)
 
     def choose(self, state: ShipState, action: i64) -> None:
-        state.push(Window(self.moment, self.place + 1) if action == PASS else self)
+        state.push(window(self.moment, self.place + 1) if action == PASS else self)
         if action >= PLAY:
             use_card(state, self.seat(state), action - PLAY, self.moment, NOTHING)
         elif action != PASS:
@@ -243,6 +246,14 @@ class Window(Effect):
         return "" if action == PASS else self.label(state, action)
 
 
+_WINDOWS: Final = [Window(moment, place) for place in range(SEATS + 1) for moment in range(MOMENTS)]
+
+
+def window(moment: i64, place: i64 = 0) -> Window:
+    """Windows are the commonest steps, so each is made once."""
+    return _WINDOWS[place * MOMENTS + moment]
+
+
 @final
 class Close(Step[ShipState]):
     """Ends the latest event, which takes effect unless it was cancelled."""
@@ -255,13 +266,10 @@ class Close(Step[ShipState]):
             state.push(self.effect)
 
 
-CLOSE: Final = Close(NOTHING)
-
-
 def interrupt(state: ShipState, event: Pending, moment: i64, effect: Step[Any]) -> None:
     state.events.append(event)
     state.push(Close(effect))
-    state.push(Window(moment))
+    state.push(window(moment))
 
 
 @final

@@ -74,7 +74,7 @@ def _amount(state: DeathState, amount: Amount, victim: i64, successes: i64) -> i
 
 def _enemies(state: DeathState, who: Who, here: i64) -> i64:
     present = state.enemies_in[here] if who.local else state.on_map
-    return present & state.content.figures(who.types) if who.types else 0
+    return present & state.content.figures(who.types) if who.types else i64(0)
 
 
 def worth(prices: Prices, effect: Step[Any], here: i64, successes: i64) -> float:
@@ -106,7 +106,7 @@ def worth(prices: Prices, effect: Step[Any], here: i64, successes: i64) -> float
         return prices.token() if effect.kinds & state.content.tradable else -style.curse
     if isinstance(effect, effects.Affect):
         return _affect(prices, effect, here, successes)
-    if isinstance(effect, objectives.TakeObjective | objectives.Disrupt):
+    if isinstance(effect, (objectives.TakeObjective, objectives.Disrupt)):
         return 0.0 if state.disrupted else style.purchase * prices.haste - prices.delay()
     if isinstance(effect, At):
         return _somewhere(prices, effect, successes)

@@ -95,7 +95,7 @@ class Roll:
         prices, state = self.prices, self.state
         value = -prices.sanity(max(tentacles - min(self.armour, 1), 0))
         if not self.own:
-            return value + self.yields(successes + (signs if state.signs_hit else 0))
+            return value + self.yields(successes + (signs if state.signs_hit else i64(0)))
         arcane, strung = state.level(prices.you, ARCANE), state.power(prices.you, HIGH_STRUNG)
         signs = signs if arcane > 1 else min(signs, arcane)
         successes += 2 * signs if arcane == TOP_LEVEL else signs

@@ -71,10 +71,10 @@ class Outlook:
         for space in range(episode.spaces):
             self.comfort[space] = -style.embers * float(state.tokens[space * TOKENS + FIRE])
             enemies = state.enemies_in[space]
-            for other in range(episode.spaces if enemies else 0):
+            for other in range(episode.spaces if enemies else i64(0)):
                 distance = episode.distance(space, other)
-                self.beside[other] |= enemies if distance == 1 else 0
-                self.near[other] |= enemies if 0 < distance <= 2 else 0
+                self.beside[other] |= enemies if distance == 1 else i64(0)
+                self.near[other] |= enemies if 0 < distance <= 2 else i64(0)
         for gate in episode.gates:
             self.comfort[gate] -= style.gate
         for other in range(state.places):
@@ -117,10 +117,10 @@ class Outlook:
                 hazard.hits = max(hazard.hits, self.hits[effect.kind])
         elif isinstance(effect, effects.Pull):
             figures = effect.who.enemies(state)
-            hazard.one |= figures if effect.steps == 1 else 0
-            hazard.two |= figures if effect.steps > 1 else 0
+            hazard.one |= figures if effect.steps == 1 else i64(0)
+            hazard.two |= figures if effect.steps > 1 else i64(0)
         elif isinstance(effect, effects.Move):
-            hazard.far |= effect.who.enemies(state) if spaces == EVERYWHERE else 0
+            hazard.far |= effect.who.enemies(state) if spaces == EVERYWHERE else i64(0)
         elif isinstance(effect, effects.EnemiesAttack):
             hazard.twice |= effect.who.enemies(state)
         elif isinstance(effect, effects.RollAgainst):

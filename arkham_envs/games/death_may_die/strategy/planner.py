@@ -76,7 +76,7 @@ class Planner:
         self.deeds: i64 = 0
         self.travelled = False
         acting = state.phase == ACTING and you == state.active and not has(state.dazed, you)
-        self.left: i64 = actions_left(state) if acting else 0
+        self.left: i64 = actions_left(state) if acting else i64(0)
         self.free_run: i64 = 1 if acting and has_free_run(state) else 0
         self.free_shot: i64 = 1 if acting and has_free_attack(state) else 0
 
@@ -130,7 +130,7 @@ class Planner:
         if self.deeds < DEEDS and self.left + self.free_shot:
             value = max(value, self.attack(self.targets()))
             if self.left:
-                value = max(value, self.task(), self.trade())
+                value = max(max(value, self.task()), self.trade())
                 value = max(value, self.rest() if self.wounds + self.stress > 1 else NEVER)
         if not self.travelled and self.left + self.free_run:
             value = max(value, self.journey(0, 0))
@@ -147,14 +147,14 @@ class Planner:
     def roll_cost(self) -> float:
         """On the last space of the sanity track, spare stress rerolls the fatal tentacles."""
         cost = self.toll
-        for _ in range(MOST_STRESS - self.stress if self.desperate else 0):
+        for _ in range(MOST_STRESS - self.stress if self.desperate else i64(0)):
             cost *= 0.5
         return cost
 
     def targets(self) -> i64:
         outlook, woundable = self.outlook, self.state.woundable()
         around = outlook.near if self.marksman >= 3 else outlook.beside
-        distant = around[self.space] & ~self.gone & ~self.crowd if self.marksman else 0
+        distant = around[self.space] & ~self.gone & ~self.crowd if self.marksman else i64(0)
         return (distant | self.crowd if self.left else distant) & woundable
 
     def strength(self, figure: i64) -> float:
@@ -195,13 +195,13 @@ class Planner:
         prices = self.prices
         crowd, gone, done, stress = self.crowd, self.gone, self.done, self.stress
         dented, dents, remains = self.dented, self.dents, self.remains
-        free = 0 if has(crowd, figure) else self.free_shot
+        free = i64(0) if has(crowd, figure) else self.free_shot
         mean, health, value = self.strength(figure), self.health(figure), -self.roll_cost()
         odds, dent = chance(mean, health), prices.dent(figure)
         self.free_shot -= free
-        self.stress += self.exertion if stress < MOST_STRESS - 1 else 0
+        self.stress += self.exertion if stress < MOST_STRESS - 1 else i64(0)
         if odds < 1.0:
-            wounds = min(mean, max(0.6 * (health - 1.0), health - 1.7), health - 1.0)
+            wounds = min(min(mean, max(0.6 * (health - 1.0), health - 1.7)), health - 1.0)
             wounds = max(wounds, 0.0)
             self.dented, self.dents = figure, wounds + (dents if figure == dented else 0.0)
             value += (1.0 - odds) * (dent * wounds + self.after(1 - free))
@@ -225,7 +225,7 @@ class Planner:
     def sweep(self, mean: float, spent: float) -> float:
         """Remove the further enemies that Brawling would kill with the same roll."""
         level, gain = self.state.level(self.prices.you, BRAWLING), 0.0
-        figures = self.crowd & ~bit(ELDER_ONE) if level > 1 else 0
+        figures = self.crowd & ~bit(ELDER_ONE) if level > 1 else i64(0)
         while figures:
             figure = lowest(figures)
             figures &= figures - 1
@@ -308,7 +308,7 @@ class Planner:
             last = routes[at]
             at += 1
             fire = last.fire + state.tokens[last.space * TOKENS + FIRE]
-            followers = last.followers | (state.enemies_in[last.space] if last.steps else 0)
+            followers = last.followers | (state.enemies_in[last.space] if last.steps else i64(0))
             cost = (
                 self.outlook.threat(followers) + 0.3 * float(count(followers)) + 0.4 * float(fire)
             )

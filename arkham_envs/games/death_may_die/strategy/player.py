@@ -164,7 +164,7 @@ def _enemy(prices: Prices, question: PickEnemy) -> i64:
         if others != figures and planner.strike(ELDER_ONE) >= planner.strike(prey):
             return ELDER_ONE
         return prey
-    if isinstance(then, combat.Split | effects.WoundOne):
+    if isinstance(then, (combat.Split, effects.WoundOne)):
         return next_victim(prices, figures, max(then.amount(), 1))
     worst, most = lowest(figures), i64(0)
     while figures:

@@ -95,7 +95,7 @@ class Survey:
     def lure(self, goal: i64, bonus: float, shared: bool) -> None:
         state, episode, style = self.state, self.state.content.episode, self.prices.style
         own = episode.distance(state.space[self.prices.you], goal)
-        for other in range(state.places if shared else 0):
+        for other in range(state.places if shared else i64(0)):
             if state.lives(other) and episode.distance(state.space[other], goal) < own:
                 bonus -= style.shared_goal
                 break

@@ -133,7 +133,7 @@ def win_chance(state: FinalHourState, style: Style) -> float:
                 weight = float(state.unfound(first) * state.unfound(second))
             score = held[first] + held[second]
             ways += weight
-            if score >= (content.needed if content.solo else HAND - 1):
+            if score >= (content.needed if content.solo else i64(HAND - 1)):
                 chance += weight
             elif score and not content.solo:
                 chance += weight * (style.one_point if score == 1 else style.two_points)

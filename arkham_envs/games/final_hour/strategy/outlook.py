@@ -153,7 +153,7 @@ class Outlook:
         attack = isinstance(aim.effect, combat.Attack)
         picked = aim.place >= places.ADJACENT
         gain = -10 * FATAL if picked and locations else 0.0
-        hit = 0 if picked else locations
+        hit = i64(0) if picked else locations
         while locations:
             location = lowest(locations)
             locations &= locations - 1

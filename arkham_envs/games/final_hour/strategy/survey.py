@@ -71,7 +71,9 @@ class Survey:
             passed |= bit(location)
             onward = board.arrow(colour, location)
             path = board.path(location, onward)
-            cushion += self.state.room(location) + (0 if path == NONE else self.state.seals[path])
+            cushion += self.state.room(location) + (
+                i64(0) if path == NONE else self.state.seals[path]
+            )
             location = onward
         return power(self.style.cushion, cushion)
 

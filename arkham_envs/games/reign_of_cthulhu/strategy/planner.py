@@ -205,7 +205,7 @@ class Planner:
         present = cultists_at(cultists, here)
         if present:
             left, relief = cultists, 0.0
-            defeated = present if self.role == HUNTER else 1
+            defeated = present if self.role == HUNTER else i64(1)
             for each in range(defeated):
                 left = without(left, here)
                 relief += survey.step(here, present - each)

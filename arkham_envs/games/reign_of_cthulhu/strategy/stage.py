@@ -46,8 +46,8 @@ class Stage:
         self.insane: bool = old.insane if old else state.insane(state.active)
         self.cheaper: bool = old.cheaper if old else state.cheaper_seal
         # Who could play the relics that stand in for a clue.
-        self.eye: i64 = old.eye if old else NONE
-        self.hourglass: i64 = old.hourglass if old else NONE
+        self.eye: i64 = old.eye if old else i64(NONE)
+        self.hourglass: i64 = old.hourglass if old else i64(NONE)
         # The worth of each town by the active player's location; then the same with a wild clue.
         self.prospects: vec[float] = old.prospects[:] if old else floats(2 * TOWNS * LOCATIONS)
         self.values = vec[float]([WORST] * LOCATIONS)
@@ -124,7 +124,9 @@ class Stage:
         survey = self.survey
         over = survey.other_cards[seat] + more - survey.state.hand_limit(seat)
         for town in range(i64(TOWNS)):
-            over += 0 if has(self.sealed, town) else min(self.held(seat, town), self.needs(seat))
+            over += (
+                i64(0) if has(self.sealed, town) else min(self.held(seat, town), self.needs(seat))
+            )
         if over < -2:
             return 0.0
         return entry(survey.style.crowding, over + 2) * float(max(over, 1)) * survey.haste
@@ -305,4 +307,4 @@ def sealed(stage: Stage, town: i64, tribute: i64) -> Stage:
         after.clues[seat * TOWNS + tribute] -= 1
     after.sealed |= bit(town)
     after.cheaper = after.insane = False
-    return after.settle(ALL_TOWNS if stage.insane else bit(town))
+    return after.settle(i64(ALL_TOWNS) if stage.insane else bit(town))

@@ -108,7 +108,7 @@ class Survey:
         if state.phase == DRAWING:  # between two
             self.stirs = 1.0
         self.stirs_soon = stirs_chance(state, 2 * SOON + (0 if drawn else 2))
-        self.summons: i64 = 0 if state.skip_summoning else state.rate()
+        self.summons = i64(0) if state.skip_summoning else state.rate()
         if state.phase == SUMMONING:
             self.summons = state.to_summon
         self.now = floats(LOCATIONS)  # the chance of each card in the next summoning
@@ -190,7 +190,7 @@ class Survey:
             for town in range(i64(TOWNS)):
                 cards -= self.clues[seat * TOWNS + town]
             hidden = cards - count(known_relics(state, state.seat, seat))
-            for town in range(i64(TOWNS) if hidden else 0):
+            for town in range(i64(TOWNS) if hidden else i64(0)):
                 likely = float(hidden * self.to_come[town]) / float(max(unseen, 1))
                 guess = max(min(i64(likely + self.style.guess), min(self.to_come[town], cards)), 0)
                 self.clues[seat * TOWNS + town] += guess

@@ -78,8 +78,9 @@ from arkham_envs.games.unfathomable.monsters import (
 from arkham_envs.games.unfathomable.mythos import DrawMythos, Redraw
 from arkham_envs.games.unfathomable.peeks import Peek
 from arkham_envs.games.unfathomable.records import COUNTED, FAIL, PASSED
+from arkham_envs.games.unfathomable.references import amount_of
 from arkham_envs.games.unfathomable.resources import Change, Providence, TakeTitle
-from arkham_envs.games.unfathomable.selectors import EVERY, Become, InSpace, Select, amount_of
+from arkham_envs.games.unfathomable.selectors import EVERY, Become, InSpace, Select
 from arkham_envs.games.unfathomable.ship import (
     BOILER,
     BRIG,
@@ -166,7 +167,11 @@ class Appraiser(Outlook):
         """The one that `you` would pick."""
         if len(values) < 2:
             return values[0] if values else 0.0
-        return max(values) if self.wants(self.state.you) > 0.0 else min(values)
+        sign, best = self.wants(self.state.you), values[0]
+        for value in values:
+            if sign * value > sign * best:
+                best = value
+        return best
 
     def pick(self, values: list[float], number: i64, optional: bool) -> list[float]:
         """The few that `you` would pick."""
@@ -183,7 +188,9 @@ class Appraiser(Outlook):
         while spaces:
             space = lowest(spaces)
             spaces &= spaces - 1
-            found = step.fitting(state, figures, space) if state.present[space] & figures else 0
+            found = (
+                step.fitting(state, figures, space) if state.present[space] & figures else i64(0)
+            )
             while found:
                 figure = lowest(found)
                 found &= found - 1
@@ -206,8 +213,8 @@ class Appraiser(Outlook):
 
     def roll(self, step: Roll) -> float:
         bound, plus = amount_of(self.state, step.bound), amount_of(self.state, step.plus)
-        low = bound if step.test == AT_LEAST else 1
-        high = bound if step.test == AT_MOST else bound - 1 if step.test == BELOW else SIDES
+        low = bound if step.test == AT_LEAST else i64(1)
+        high = bound if step.test == AT_MOST else bound - 1 if step.test == BELOW else i64(SIDES)
         hits = 0.0
         for face in range(i64(1), i64(SIDES + 1)):
             hits += 1.0 / float(SIDES) if low <= min(face + plus, SIDES) <= high else 0.0
@@ -241,11 +248,11 @@ class Appraiser(Outlook):
     def on_board(self, step: Step[Any]) -> float:
         state, target, here = self.state, self.state.target, self.state.here()
         if isinstance(step, Advance):
-            track = TRAVEL if step.track == NONE else step.track
+            track = i64(TRAVEL) if step.track == NONE else step.track
             if step.track == NONE and state.events:
                 track = min(max(state.event().subject, 0), 1)
             return self.advance(track, amount_of(state, step.steps))
-        if isinstance(step, Defeat | Repel):
+        if isinstance(step, (Defeat, Repel)):
             return self.defeat(target, here)
         if isinstance(step, Strike):
             bonus = step.bonus + (state.deep_ones[here] if step.per_enemy else 0)
@@ -272,7 +279,7 @@ class Appraiser(Outlook):
             return self.damage(-1) + boiler if step.can(state, False) else 0.0
         if isinstance(step, Activate):
             return self.activation(step.monster)
-        if isinstance(step, Rescue | RescueAction | Return):
+        if isinstance(step, (Rescue, RescueAction, Return)):
             return 0.0 if target == NONE else -self.standing(target, here)
         if isinstance(step, Jail):
             return self.standing(target, BRIG) - 0.3 if step.can(state, False) else 0.0
@@ -286,7 +293,7 @@ class Appraiser(Outlook):
             return self.banishment(False) + self.banishment(True)
         if isinstance(step, DefeatSpare):
             return -0.3 * self.style.ally if step.ally else -self.life()
-        if isinstance(step, HorrorIcon | Doom):
+        if isinstance(step, (HorrorIcon, Doom)):
             return -self.style.horror
         return self.in_hand(step)
 
@@ -309,7 +316,7 @@ class Appraiser(Outlook):
         if isinstance(step, Grant):
             seat = state.target if step.to_target else you
             return extra_action(self, seat) * float(step.actions) if 0 <= seat < SEATS else 0.0
-        if isinstance(step, DrawItem | Search | LearnFeat | TakeTitle):
+        if isinstance(step, (DrawItem, Search, LearnFeat, TakeTitle)):
             return self.trust(you) * style.item
         if isinstance(step, Keep):
             return self.trust(you) * self.holding(step.holding)
@@ -321,15 +328,15 @@ class Appraiser(Outlook):
         if isinstance(step, UseWeapon):
             times = min(step.times, max(state.deep_ones[state.position[you]], 1))
             return self.side * float(times) * (fight(self, state.position[you]) + 0.01)
-        if isinstance(step, PassItem | Steal) and 0 <= state.target < SEATS:
+        if isinstance(step, (PassItem, Steal)) and 0 <= state.target < SEATS:
             taking = not isinstance(step, PassItem) or step.taking
             gap = self.trust(you) - self.trust(state.target)
             return style.item * (gap if taking else -gap)
         if isinstance(step, SeeLoyalty) and 0 <= state.target < SEATS:
             return self.trust(you) * self.suspect(state.target) * (3.0 if state.awake else 1.0)
-        if isinstance(step, TakeBack | TakeFromCheck | DrawChaos | FreeUses | PowerAction):
+        if isinstance(step, (TakeBack, TakeFromCheck, DrawChaos, FreeUses, PowerAction)):
             return self.trust(you) * style.card
-        if isinstance(step, UnfinishedBusiness | Providence):
+        if isinstance(step, (UnfinishedBusiness, Providence)):
             return self.trust(you) * style.spell
         return 2.0 * pending.USUAL_CRISIS if isinstance(step, DrawMythos) else self.in_event(step)
 
@@ -367,7 +374,7 @@ class Appraiser(Outlook):
             return pending.modified_by(self, late_points(self, step.most))
         if isinstance(step, AddFromDeck):
             return 0.7 * pending.modified_by(self, 2) + self.with_result(step.then, 2)
-        if isinstance(step, ChooseResult | Flag | Support):
+        if isinstance(step, (ChooseResult, Flag, Support)):
             stakes = pending.stakes(self)
             share = 0.7 if isinstance(step, ChooseResult) else self.style.precaution
             return share * (stakes[PASSED] - stakes[FAIL]) if self.side > 0.0 else 0.0

@@ -30,7 +30,7 @@ def points(state: ShipState, seat: i64, kinds: i64, laid: bool) -> i64:
     """The supporting points that the deciding seat holds, or has laid."""
     found: i64 = 0
     for card in (state.laid[seat] if laid else state.hands[seat]).cards:
-        found += card % VALUES if has(kinds | bit(BOON), card // VALUES) else 0
+        found += card % VALUES if has(kinds | bit(BOON), card // VALUES) else i64(0)
     return found
 
 
@@ -48,7 +48,7 @@ def _means(outlook: Outlook, seat: i64, kinds: i64, told: bool) -> float:
         return min(held, 4.0) if state.position[seat] == BRIG else held
     cards: i64 = 0
     for kind in range(i64(KINDS)):
-        cards += state.likely[seat * KINDS + kind] if has(kinds | bit(BOON), kind) else 0
+        cards += state.likely[seat * KINDS + kind] if has(kinds | bit(BOON), kind) else i64(0)
     held = 2.4 * float(min(cards, state.hands[seat].size()))
     if told and state.said[2 * seat] == CAN_HELP_A_LOT:
         held = max(held, float(A_LOT) + 1.5)
@@ -102,7 +102,7 @@ def _so_far(outlook: Outlook, kinds: i64) -> float:
     total = _chaos(state, kinds, state.added[SEATS])
     for card in state.pot.cards:
         total += float(card % VALUES) * (1.0 if has(kinds | bit(BOON), card // VALUES) else -1.0)
-    for seat in range(0 if state.event().has(FACE_UP) else state.places):
+    for seat in range(i64(0) if state.event().has(FACE_UP) else state.places):
         if seat != outlook.me and state.added[seat]:
             said = state.said[2 * seat]
             each = 3.7 if said == HELPED_A_LOT else 1.8 if said == HELPED_A_LITTLE else USUAL_CARD

@@ -63,7 +63,7 @@ class Outlook:
         self.side = -1.0 if self.loyalty == HYBRID or late else 1.0
         self.revealed = has(state.traitors, state.seat)
         self.frame = state.frame(NOTHING)  # that of the question, whatever is being appraised
-        self.actions = state.actions if state.actor == state.seat else 0
+        self.actions = state.actions if state.actor == state.seat else i64(0)
         # Worked out when first needed.
         self.chances: list[float] = []
         self.stakes: list[float] = []

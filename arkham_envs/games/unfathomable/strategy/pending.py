@@ -48,7 +48,7 @@ def stakes(outlook: Outlook) -> list[float]:
             break
     values = [0.0] * SIDES
     for at in range(len(results)):
-        result = at + 1 if event.kind == ROLL else 0
+        result = at + 1 if event.kind == ROLL else i64(0)
         values[at] = outlook.under(
             results[at], frame.you, frame.spot, frame.there, frame.target, result
         )

@@ -138,7 +138,7 @@ def _component(outlook: Appraiser, question: Effect, action: i64) -> float:
     if KIND <= action < SPACE:
         return _kind(outlook, question, action - KIND)
     if SPACE <= action < FIGURE:  # an ally that wanders is no target
-        figure = state.target if state.target >= 0 else FIRST_ALLY
+        figure = state.target if state.target >= 0 else i64(FIRST_ALLY)
         return side * outlook.placed(figure, action - SPACE)
     if topic == ASK_RECEIVER:
         return 1.0 if question.figure(state, action) == outlook.me else 0.0

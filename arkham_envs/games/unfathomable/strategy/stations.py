@@ -99,7 +99,7 @@ def perch(outlook: Outlook, space: i64) -> float:
         resource = FUEL if space == BOILER else FOOD if space == GALLEY else SANITY
         blocked = outlook.style.boiler if space == BOILER else 0.0
         return outlook.side * 0.4 * (outlook.change(resource, -1) - blocked)
-    monsters = 0 if outlook.revealed else min(outlook.state.deep_ones[space], 2)
+    monsters = i64(0) if outlook.revealed else min(outlook.state.deep_ones[space], 2)
     guard = (
         outlook.style.guard * float(monsters) * outlook.standing(DEEP_ONE, space)
         if monsters

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from arkham_envs.core.piles import bit, count, has, zeros
@@ -48,12 +49,11 @@ def suspicion(state: ShipState, seat: i64) -> list[float]:
             guilty |= bit(holder_of(entry))
             at_large -= 1
     rate = float(at_large) / float(max(pool, 1))
-    chances = [
-        1.0 if has(guilty, other) else rate if unseen[other] else 0.0
-        for other in range(state.places)
-    ]
+    chances = vec[float]([0.0] * state.places)
+    for other in range(state.places):
+        chances[other] = 1.0 if has(guilty, other) else rate if unseen[other] else 0.0
     if at_large == 0:
-        return chances
+        return list(chances)
     for check in state.checks:
         if not check.awake:
             _weigh_check(state, check, chances)
@@ -65,7 +65,7 @@ def suspicion(state: ShipState, seat: i64) -> list[float]:
             _weigh_check(state, check, chances)
     _weigh_deeds(state, seat, chances)
     _share_out(chances, float(at_large), state.loyalty_deck.size() == 0)
-    return chances
+    return list(chances)
 
 
 def _update(chance: float, ratio: float) -> float:
@@ -97,7 +97,7 @@ def _fit(state: ShipState, seat: i64, check: CheckRecord, against: i64) -> float
     return found / cards / held * float(count(against)) if cards > 0.0 else 1.0
 
 
-def _weigh_check(state: ShipState, check: CheckRecord, chances: list[float]) -> None:
+def _weigh_check(state: ShipState, check: CheckRecord, chances: vec[float]) -> None:
     kinds: i64 = KINDS if state.content.expansion else BOON
     against = (bit(kinds) - 1 | bit(TREACHERY)) & ~(check.kinds | bit(BOON))
     share = float(count(against & (bit(kinds) - 1))) / float(kinds)
@@ -105,7 +105,7 @@ def _weigh_check(state: ShipState, check: CheckRecord, chances: list[float]) -> 
     for card in check.cards:
         opposing += (against >> (card // VALUES)) & 1
     clean = _by_chaos(opposing, check.added[SEATS], share)
-    ratios, overall = [1.0 for _ in chances], 1.0
+    ratios, overall = vec[float]([1.0] * len(chances)), 1.0
     for seat in range(state.places):
         added = check.added[seat]
         if added == 0 or chances[seat] == 0.0:
@@ -123,13 +123,13 @@ def _weigh_check(state: ShipState, check: CheckRecord, chances: list[float]) -> 
         chances[seat] = _update(chances[seat], ratio)
 
 
-def _weigh_deeds(state: ShipState, seat: i64, chances: list[float]) -> None:
+def _weigh_deeds(state: ShipState, seat: i64, chances: vec[float]) -> None:
     for deed in state.deeds:
         if deed.kind == SAILED:
             short = state.content.cards[WAYPOINTS][deed.subject].distance <= SHORT_WAYPOINT
             chances[deed.seat] = _update(chances[deed.seat], 2.0 if short else 0.7)
     for speaker in range(state.places):
-        for about in range(0 if speaker == seat else state.places):
+        for about in range(i64(0) if speaker == seat else state.places):
             stance, trust = state.stances[speaker * SEATS + about], 1.0 - chances[speaker]
             if has(stance, CAUGHT) and about == seat and chances[about] == 0.0:
                 chances[speaker] = _update(chances[speaker], 20.0)
@@ -139,7 +139,7 @@ def _weigh_deeds(state: ShipState, seat: i64, chances: list[float]) -> None:
                 chances[about] = _update(chances[about], 1.0 - 0.5 * trust)
 
 
-def _share_out(chances: list[float], at_large: float, all_dealt: bool) -> None:
+def _share_out(chances: vec[float], at_large: float, all_dealt: bool) -> None:
     """There are only so many traitor cards, and once all are dealt someone has them."""
     for _ in range(3):
         expected = 0.0
