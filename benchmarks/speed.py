@@ -7,6 +7,7 @@ rounds, and each figure is the median of its rounds.
 """
 
 import argparse
+import itertools
 import multiprocessing
 import os
 import platform
@@ -129,6 +130,19 @@ def clone_loop(name: str) -> Player:
     return play
 
 
+def playout_loop(name: str) -> Player:
+    """Whole games of the scripted strategy, as a search plays them: without observations."""
+    game, seeds = arkham_envs.load(name), itertools.count()
+    strategy = game.strategy()
+
+    def play() -> tuple[int, int]:
+        state = game.new(next(seeds))
+        strategy.play_out(state)
+        return 0, 1  # its decisions are not counted, as some are forced
+
+    return play
+
+
 def measure(play: Player, seconds: float) -> Rates:
     decisions = games = 0
     start = time.process_time()
@@ -137,6 +151,19 @@ def measure(play: Player, seconds: float) -> Rates:
         decisions += more_decisions
         games += more_games
     return decisions / elapsed, games / elapsed
+
+
+def take_turns(players: dict[str, Player], rounds: int, seconds: float) -> dict[str, list[Rates]]:
+    timed: dict[str, list[Rates]] = {label: [] for label in players}
+    for _ in range(rounds):
+        for label, play in players.items():
+            timed[label].append(measure(play, seconds))
+    return timed
+
+
+def use_one_core() -> None:
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
 def added_megabytes(name: str) -> float:
@@ -174,18 +201,26 @@ def report(names: list[str], rounds: dict[str, list[Rates]]) -> None:
         micros = 1e6 / median(rate for rate, _ in clones)
         cost = ratio(rounds[f"{name} batch"], clones)
         print(f"{name}: a clone takes {micros:.2f} microseconds, or {cost} batch decisions")
+        playouts = median(games for _, games in rounds[f"{name} playout"])
+        print(f"{name}: the scripted strategy plays {playouts:,.0f} games a second")
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             megabytes = fresh.submit(added_megabytes, name).result()
         print(f"{name}: {MEMORY_ENVS:,} environments add {megabytes:.0f} MB")
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_round_arguments(parser: argparse.ArgumentParser, rounds: int, seconds: float) -> None:
     names = arkham_envs.game_names()
     parser.add_argument("--games", nargs="+", choices=names, default=names, help="default: all")
+    parser.add_argument("--rounds", type=int, default=rounds, help=f"turns (default {rounds})")
+    parser.add_argument(
+        "--seconds", type=float, default=seconds, help=f"length of a turn (default {seconds:g})"
+    )
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_round_arguments(parser, rounds=7, seconds=1.0)
     parser.add_argument("--envs", type=int, default=256, help="batch size (default 256)")
-    parser.add_argument("--rounds", type=int, default=7, help="turns for each side (default 7)")
-    parser.add_argument("--seconds", type=float, default=1.0, help="length of a turn (default 1)")
     args = parser.parse_args()
     if not (args.envs > 0 and args.rounds > 0 and args.seconds > 0):
         parser.error("--envs, --rounds and --seconds must be positive")
@@ -196,8 +231,7 @@ def main() -> None:
     args = parse_arguments()
     if missing := [name for name in ("pyspiel", "shimmy", "psutil") if not find_spec(name)]:
         sys.exit(f'the benchmark needs {", ".join(missing)}: run pip install ".[bench]" in a clone')
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    use_one_core()
     engine = "compiled" if arkham_envs.COMPILED else "NOT COMPILED"
     print(
         f"arkham_envs {arkham_envs.__version__} ({engine}), OpenSpiel {version('open_spiel')}, "
@@ -214,13 +248,10 @@ def main() -> None:
         players[f"{name} batch"] = batch_loop(name, args.envs)
         players[f"{name} AEC"] = aec_loop(env)
         players[f"{name} clone"] = clone_loop(name)
+        players[f"{name} playout"] = playout_loop(name)
     for play in players.values():
         measure(play, args.seconds / 2)  # warms caches, and spreads a batch over the whole game
-    rounds: dict[str, list[Rates]] = {label: [] for label in players}
-    for _ in range(args.rounds):
-        for label, play in players.items():
-            rounds[label].append(measure(play, args.seconds))
-    report(args.games, rounds)
+    report(args.games, take_turns(players, args.rounds, args.seconds))
 
 
 if __name__ == "__main__":

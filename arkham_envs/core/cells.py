@@ -1,7 +1,11 @@
 """Writing features into an observation buffer, whose cells start at zero."""
 
+from typing import Any
+
+import numpy as np
 from librt.vecs import vec
 from mypy_extensions import i64, u8
+from numpy.typing import NDArray
 
 from arkham_envs.core.piles import lowest
 
@@ -39,3 +43,8 @@ def write_row(cells: vec[u8], at: i64, table: vec[i64], row: i64, width: i64, hi
     """Copy one row of a table of counts, each stopping at `high`."""
     for column in range(width):
         cells[at + column] = capped(table[row * width + column], high)
+
+
+def array_of(cells: Any, dtype: type[Any]) -> NDArray[Any]:
+    """A copy of the cells that belongs to the caller. `np.array` would take longer."""
+    return np.frombuffer(cells, dtype).copy()

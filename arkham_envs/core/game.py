@@ -11,6 +11,7 @@ from mypy_extensions import i64, u8
 from numpy.typing import NDArray
 
 from arkham_envs.core import saving
+from arkham_envs.core.cells import array_of
 from arkham_envs.core.chance import key_of
 from arkham_envs.core.errors import OptionError
 from arkham_envs.core.rules import Rules
@@ -68,7 +69,7 @@ class Game:
         cells = vec[u8]([0] * self.state_size)
         self.rules.observe(state, state.seat, cells, 0)
         self.rules.expose(state, state.seat, cells, self.observation_size)
-        return np.frombuffer(cells, np.uint8).copy()
+        return array_of(cells, np.uint8)
 
     def start(self, key: i64, log: bool = False) -> State:
         """`new` for a seed that is known to be below 2**63."""

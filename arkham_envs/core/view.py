@@ -10,6 +10,7 @@ from mypy_extensions import i64, u8
 from numpy.typing import NDArray
 
 from arkham_envs.core.actions import WAIT
+from arkham_envs.core.cells import array_of
 from arkham_envs.core.chance import key_of
 from arkham_envs.core.errors import IllegalActionError, StaleViewError
 
@@ -44,12 +45,12 @@ class View:
     def tensor(self) -> NDArray[np.uint8]:
         cells = vec[u8]([0] * self.game.observation_size)
         self.game.rules.observe(self._current(), self.seat, cells, 0)
-        return np.frombuffer(cells, np.uint8).copy()
+        return array_of(cells, np.uint8)
 
     def mask(self) -> NDArray[np.int8]:
         cells = vec[u8]([0] * self.game.num_actions)
         write_mask(self._current(), self.seat, cells, 0)
-        return np.frombuffer(cells, np.int8).copy()
+        return array_of(cells, np.int8)
 
     def prompt(self) -> str:
         """Who is asked what, or how the game ended."""
