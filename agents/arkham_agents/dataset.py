@@ -160,7 +160,7 @@ class _Tally:
 
 def _root(given: str | os.PathLike[str] | None) -> Path:
     if given is not None:
-        return Path(given).expanduser()
+        return Path(given).expanduser().absolute()  # Minari mistakes a relative one
     return Path(need("minari.storage", EXTRA).get_dataset_path())
 
 
@@ -181,7 +181,7 @@ def _new_storage(folder: Path, game: Game, per: str, seat: int | None) -> Any:
     # Not `minari.create_dataset_from_buffers`: it needs all in memory, and writes in place.
     spec = None
     # An environment's spec can name neither a user's cards nor an unregistered game.
-    if env_id(game.spec) in gymnasium.registry and game.pack.sections == game.pack.built_in:
+    if env_id(game.spec) in gymnasium.registry and not game.pack.changes():
         spec = copy.deepcopy(gymnasium.spec(env_id(game.spec)))
         spec.kwargs |= {key: value for key, value in game.options.items() if value is not None}
         spec.kwargs["observation"] = "dict"

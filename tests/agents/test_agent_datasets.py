@@ -94,6 +94,12 @@ def test_one_seat_can_be_kept_and_evaluation_games_are_counted(root):
     assert storage.metadata["arkham"]["content_hash"] == REPLAY.game.pack.hash
 
 
+def test_a_relative_folder_takes_the_dataset(root, monkeypatch):
+    monkeypatch.chdir(root)
+    export([REPLAY], "mine-v0", "data")
+    assert minari.MinariDataset(root / "data" / "mine-v0" / "data").total_steps > 0
+
+
 def test_the_first_format_still_loads():
     (episode,) = minari.MinariDataset(SAMPLES / "dataset_v1" / "data")
     (fresh,) = minari.load_dataset(export([REPLAY], seat=1).id)
