@@ -145,7 +145,8 @@ def heal_wounds(state: DeathState, investigator: i64, wounds: i64) -> None:
     if wounds and state.wounds[investigator] and state.lives(investigator):
         state.wounds[investigator] = max(state.wounds[investigator] - wounds, 0)
         if state.logging:
-            state.tell(f"{state.name(investigator)} heals to {state.wounds[investigator]} wounds.")
+            left = plural(state.wounds[investigator], "wound")
+            state.tell(f"{state.name(investigator)} heals to {left}.")
 
 
 def toughness(state: DeathState, victim: i64, guarded: bool) -> i64:
@@ -241,7 +242,7 @@ class Bleed(Ask):
         else:
             state.wounds[victim] = min(state.wounds[victim] + taken, LETHAL_WOUNDS)
             if state.logging:
-                state.tell(f"{state.name(victim)} has {state.wounds[victim]} wounds.")
+                state.tell(f"{state.name(victim)} has {plural(state.wounds[victim], 'wound')}.")
             if state.wounds[victim] == LETHAL_WOUNDS:
                 _die(state, victim)
                 return

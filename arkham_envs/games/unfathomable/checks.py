@@ -217,6 +217,9 @@ class Contribute(Effect):
     def announce(self, state: ShipState, action: i64) -> str:
         return self.label(state, action) if action == PASS or self.face_up(state) else "add a card"
 
+    def prompt(self, state: ShipState) -> str:
+        return f"{self.words()}."
+
     def words(self) -> str:
         return "add a card to the check" if self.most == 1 else "add cards to the check"
 
