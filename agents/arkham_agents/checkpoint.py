@@ -32,6 +32,7 @@ VERSION = 1
 HEADER_KEY = "arkham"
 MOST_LAYERS = 16
 MOST_WIDTH = 8192
+MOST_CHANNELS = 256
 
 
 def save_network(path: Path, network: Network, game: Game, training: Mapping[str, Any]) -> None:
@@ -109,12 +110,14 @@ def check_tensors(found: Mapping[str, Floats], wanted: Mapping[str, tuple[int, .
             raise FormatError(f"tensor {name!r} holds values that are not finite")
 
 
-def _design(network: object) -> Design:
+def _design(network: Any) -> Design:
     match network:
         case {"kind": "mlp", "hidden": list(hidden), "memory": memory} if (
             1 <= len(hidden) <= MOST_LAYERS
             and all(type(width) is int and 0 <= width <= MOST_WIDTH for width in [*hidden, memory])
             and all(hidden)
+            and type(channels := network.get("channels", 0)) is int
+            and 0 <= channels <= MOST_CHANNELS
         ):
-            return Design(tuple(hidden), memory)
+            return Design(tuple(hidden), memory, channels)
     raise FormatError(f"this release cannot build the network {network!r:.200}")

@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from arkham_agents.board import places, read_board
 from arkham_envs import Game
 
 __all__ = ["Design", "Network", "pointers"]
@@ -34,15 +35,21 @@ def pointers(game: Game) -> list[tuple[slice, list[slice]]]:
 
 @dataclass(frozen=True)
 class Design:
-    """A first layer, then perhaps a GRU of `memory` units beside it, then a perceptron."""
+    """A first layer, perhaps a GRU and a reader of the board beside it, then a perceptron."""
 
     hidden: tuple[int, ...]
     memory: int = 0
+    channels: int = 0  # for each place
 
     def head(self, game: Game) -> list[int]:
         """The widths of the perceptron, from its inputs to its outputs."""
         outputs = game.num_actions + sum(len(cells) for _, cells in pointers(game))
-        return [self.hidden[0] + self.memory, *self.hidden[1:], outputs]
+        inputs = self.hidden[0] + self.memory
+        if self.channels:
+            board = places(game)
+            inputs += self.channels * len(board.cells)
+            outputs += self.channels * len(board.actions)
+        return [inputs, *self.hidden[1:], outputs]
 
     def shapes(self, game: Game) -> dict[str, tuple[int, ...]]:
         """Of every tensor, by the name that torch gives it."""
@@ -52,6 +59,9 @@ class Design:
         for side, inputs in (("ih", first), ("hh", self.memory)) if self.memory else ():
             shapes[f"gru.weight_{side}"] = (3 * self.memory, inputs)
             shapes[f"gru.bias_{side}"] = (3 * self.memory,)
+        if self.channels:
+            for name, shape in places(game).shapes(self.channels, first).items():
+                shapes[f"board.{name}"] = shape
         for layer, (inputs, outputs) in enumerate(pairwise(self.head(game))):
             shapes[f"head.{2 * layer}.weight"] = (outputs, inputs)
             shapes[f"head.{2 * layer}.bias"] = (outputs,)
@@ -70,23 +80,30 @@ class Network:
             (actions, np.array([range(at.start, at.stop) for at in cells]))
             for actions, cells in pointers(game)
         ]
+        self._places = places(game) if design.channels else None
 
     def __call__(self, observations: NDArray[np.uint8], memory: Floats) -> tuple[Floats, Floats]:
         """For rows of observations and memories: logits, not yet masked, and the new memories."""
         cells = observations * self.weights["stem.scale"]
         used = np.flatnonzero(observations.any(axis=0))  # most cells are zero
         values = np.maximum(cells[:, used] @ self.weights["stem.weight"][used] + self._bias, 0)
+        aimed = [(actions, cells[:, lined_up]) for actions, lined_up in self._pointers]
+        inputs = [values]
+        if self._places is not None:
+            channels, summary = read_board(self.weights, cells[:, self._places.cells], values)
+            aimed += [(actions, channels) for actions in self._places.actions]
+            inputs.append(summary)
         if self.design.memory:
             memory = self._remember(values, memory)
-            values = np.concatenate([values, memory], axis=1)
+            inputs.append(memory)
+        values = np.concatenate(inputs, axis=1)
         for layer in range(len(self.design.hidden)):
             values = np.maximum(values, 0) if layer else values
             values = self._affine(values, f"head.{2 * layer}.{{}}")
         logits, taken = values[:, : self._actions], self._actions
-        for actions, lined_up in self._pointers:
-            weights = values[:, None, taken : taken + len(lined_up)]
-            logits[:, actions] += (weights @ cells[:, lined_up])[:, 0]
-            taken += len(lined_up)
+        for actions, rows in aimed:
+            logits[:, actions] += (values[:, None, taken : taken + rows.shape[1]] @ rows)[:, 0]
+            taken += rows.shape[1]
         return logits, memory
 
     def _affine(self, values: Floats, name: str) -> Floats:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import torch
 
 import arkham_agents
 import arkham_envs
+from arkham_agents.board import places
 from arkham_agents.checkpoint import load_network, read_tensors, save_network, write_tensors
 from arkham_agents.network import Design
 from arkham_agents.neural import load_agent
@@ -34,9 +36,9 @@ print(json.dumps(logits[0].tolist()))
 """
 
 
-def fresh(folder, game=GAME, memory=0):
+def fresh(folder, game=GAME, memory=0, channels=0):
     torch.manual_seed(0)
-    policy = Policy(game, Design((8, 8), memory)).requires_grad_(False)
+    policy = Policy(game, Design((8, 8), memory, channels)).requires_grad_(False)
     policy.stem.centre.uniform_(0, 0.1)
     policy.head[-1].weight.normal_()
     save_network(folder / "checkpoint.safetensors", policy.frozen(game), game, {})
@@ -53,9 +55,10 @@ def test_a_fresh_checkpoint_gives_equal_logits_in_a_new_process_without_torch_or
 
 
 @pytest.mark.parametrize("name", arkham_envs.game_names())
-def test_a_recurrent_agent_gives_the_trained_policys_probabilities_all_game(tmp_path, name):
+@pytest.mark.parametrize("channels", [0, 3])
+def test_a_recurrent_agent_gives_the_trained_policys_probabilities(tmp_path, name, channels):
     game = arkham_envs.load(name)
-    path, policy = fresh(tmp_path, game, memory=5)
+    path, policy = fresh(tmp_path, game, memory=5, channels=channels)
     agent, state, memory = load_agent(path, game), game.new(2), torch.zeros(1, 5)
     while not state.over and state.decisions < 60:
         view = state.view(state.seat)
@@ -128,6 +131,15 @@ def test_one_weight_applies_a_feature_to_every_action_that_it_lines_up_with():
     assert torch.equal(policy(observation[None])[0][0], wanted)
 
 
+def test_a_board_has_every_row_and_action_with_a_cell_for_each_place():
+    game = arkham_envs.load("reign_of_cthulhu")
+    board = places(game)
+    teammate = game.layout["locations"][0].start + 24
+    assert {game.layout["cultists"][0].start, teammate} <= set(board.cells[:, 0])
+    names = [game.action_name(group.start) for group in board.actions]
+    assert [re.match("[a-z]+", name)[0] for name in names] == ["walk", "location", "shoggoth"]
+
+
 def test_the_sample_checkpoint_still_plays():
     assert arkham_agents.evaluate(GAME, str(SAMPLE), games=2).games == 2
 
@@ -148,6 +160,7 @@ def test_a_cut_checkpoint_is_refused(tmp_path, keep):
         ({"format_version": 99}, {}, "format version 99"),
         ({"format": "arkham-trainer"}, {}, "not an Arkham Envs checkpoint"),
         ({"network": {"kind": "mlp", "hidden": [10**9], "memory": 0}}, {}, "cannot build"),
+        ({"network": {"kind": "mlp", "hidden": [8], "memory": 0, "channels": -1}}, {}, "cannot"),
         ({"network": {"kind": "mlp", "hidden": [9, 8], "memory": 0}}, {}, "the network needs"),
         ({"network": {"kind": "mlp", "hidden": [8, 8, 8], "memory": 0}}, {}, "is missing"),
         ({}, {"stem.bias": np.full(8, np.nan, np.float32)}, "not finite"),

@@ -72,7 +72,10 @@ class Lawless(Last):
         return 0
 
 
-@pytest.mark.parametrize("settings", [{"algo": "imitation"}, {"imitation_weight": 50}])
+@pytest.mark.parametrize(
+    "settings",
+    [{"algo": "imitation"}, {"algo": "imitation", "channels": 2}, {"imitation_weight": 50}],
+)
 def test_a_network_comes_to_agree_with_its_teacher(settings):
     with learner(teacher=f"{__name__}:Last", learning_rate=0.02, **settings) as student:
         updates = [student.iterate(0).update for _ in range(6)]
@@ -139,7 +142,9 @@ def test_ppo_starts_from_an_imitations_policy_and_critic(tmp_path):
 
 def test_replaying_a_rollout_through_memory_gives_the_probabilities_that_were_played():
     """Across seats, ends of games, tables of two sizes and the edges of rollouts."""
-    with learner(memory=6, learning_rate=0, mix=["players=2", "players=4"]) as student:
+    with learner(
+        precision="float32", memory=6, learning_rate=0, mix=["players=2", "players=4"]
+    ) as student:
         torch.nn.init.normal_(student.model.policy.head[-1].weight)
         ended = sum(len(student.iterate(0).wins) for _ in range(3))
         rollout = student.games.rollout

@@ -16,7 +16,7 @@ SURVEY = (16, 64)  # games side by side, and decisions of each
 
 
 class ActorCritic(nn.Module):
-    """A policy, and a critic that reads the policy's first layer and memory.
+    """A policy, and a critic that reads what the policy's perceptron reads.
 
     A central critic's views hold the game's secrets after the observation. The policy never
     reads those cells.
@@ -25,10 +25,10 @@ class ActorCritic(nn.Module):
     def __init__(self, game: Game, config: Config, seed: int) -> None:
         super().__init__()
         self.visible = game.observation_size
-        self.policy = Policy(game, Design(config.hidden, config.memory))
+        self.policy = Policy(game, Design(config.hidden, config.memory, config.channels))
         # Left in, the cells that hardly change would move every unit together at each update.
         self.policy.stem.centre.copy_(mean_observation(game, seed) * self.policy.stem.scale)
-        self.shared = linear(config.hidden[0] + config.memory, config.critic[0], 2**0.5)
+        self.shared = linear(self.policy.design.head(game)[0], config.critic[0], 2**0.5)
         high = game.spec.secrets.high()
         # It starts at zero, so that a critic that was trained without secrets can take them up.
         self.secrets = Stem(high, config.critic[0], 0) if config.central and len(high) else None
@@ -45,7 +45,7 @@ class ActorCritic(nn.Module):
         # Advantages are small differences between values, which bfloat16 would round away.
         with torch.autocast(views.device.type, enabled=False):
             values = self.critic(hidden.relu()).squeeze(1)
-        return logits, values, features[:, self.policy.design.hidden[0] :].float()
+        return logits, values, features[:, features.shape[1] - self.policy.design.memory :].float()
 
 
 def mean_observation(game: Game, seed: int) -> Tensor:

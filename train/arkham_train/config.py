@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 
 import arkham_envs
-from arkham_agents.checkpoint import MOST_LAYERS, MOST_WIDTH
+from arkham_agents.checkpoint import MOST_CHANNELS, MOST_LAYERS, MOST_WIDTH
 from arkham_envs import ArkhamError, FormatError, Game, OptionError
 from arkham_envs.core.errors import suggest
 from arkham_envs.core.files import parse_toml, read_toml, user_path
@@ -69,6 +69,7 @@ class Config:
 
     hidden: tuple[int, ...] = setting((128, 128), "Layer widths.", low=1, high=MOST_WIDTH)
     memory: int = setting(0, "The units of a GRU; 0 is a policy without one.", high=MOST_WIDTH)
+    channels: int = setting(0, "For each place on the board; 0 reads none.", high=MOST_CHANNELS)
     critic: tuple[int, ...] = setting((128,), "The critic's own layers.", low=1, high=MOST_WIDTH)
 
     teacher: str = setting("scripted", "The agent to imitate.")

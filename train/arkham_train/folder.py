@@ -19,7 +19,7 @@ from arkham_train.metrics import HEADING
 
 KIND = "trainer"
 VERSION = 1
-FIXED = ("algo", "hidden", "memory", "critic")  # the settings that shape the saved tensors
+FIXED = ("algo", "hidden", "memory", "channels", "critic")  # these shape the saved tensors
 
 
 class RunFolder:

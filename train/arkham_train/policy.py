@@ -7,8 +7,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from arkham_agents.board import places
 from arkham_agents.network import Design, Network, pointers
 from arkham_envs import Game
+from arkham_train.board import Board
 from arkham_train.stem import Stem
 
 # Finite, so that a row without a legal action gives a uniform distribution instead of NaN.
@@ -51,6 +53,11 @@ class Policy(nn.Module):
         self.outputs = [game.num_actions, *(len(cells) for _, cells in self.pointers)]
         self.stem = Stem(game.spec.observation.high(), design.hidden[0], 2**0.5)
         self.gru = nn.GRUCell(design.hidden[0], design.memory) if design.memory else None
+        self.board = None
+        if design.channels:
+            self.places = places(game)
+            self.board = Board(self.places, design.channels, design.hidden[0])
+            self.outputs += [design.channels] * len(self.places.actions)
         self.head = perceptron(design.head(game), 0.01)
 
     def forward(
@@ -61,23 +68,35 @@ class Policy(nn.Module):
         With `threads`, each seat's memory and its gradient pass from one decision to its next.
         """
         features = self.stem(observations).relu_()
+        inputs = [features]
+        if self.board is not None:
+            at = torch.from_numpy(self.places.cells).to(observations.device)
+            channels, summary = self.board(observations[:, at] * self.stem.scale[at], features)
+            inputs.append(summary)
         if self.gru is not None:
             assert memory is not None
             if threads is None:
                 memory = self.gru(features, memory)
             else:
                 memory = _unroll(self.gru, features, memory, threads)
-            features = torch.cat([features, memory], dim=1)
+            inputs.append(memory)
+        features = torch.cat(inputs, dim=1) if len(inputs) > 1 else features
         own, *weights = self.head(features).float().split(self.outputs, dim=1)
         parts, done = [], 0
-        for (actions, group), weight in zip(self.pointers, weights, strict=True):
+        for (actions, group), weight in zip(self.pointers, weights, strict=False):
             cells = torch.stack([observations[:, at] for at in group], 1).float()
             weight = weight * self.stem.scale[[at.start for at in group]]
             parts.append(own.new_zeros(len(own), actions.start - done))
             parts.append((weight[:, :, None] * cells).sum(1))
             done = actions.stop
         parts.append(own.new_zeros(len(own), own.shape[1] - done))
-        return own + torch.cat(parts, dim=1), features
+        logits = own + torch.cat(parts, dim=1)
+        if self.board is not None:
+            with torch.autocast(own.device.type, enabled=False):
+                gains = torch.stack(weights[len(self.pointers) :], 1) @ channels
+            ids = [id for group in self.places.actions for id in range(group.start, group.stop)]
+            logits = logits.index_add(1, torch.tensor(ids, device=own.device), gains.flatten(1))
+        return logits, features
 
     def frozen(self, game: Game) -> Network:
         """A copy that plays without torch."""

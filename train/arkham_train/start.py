@@ -19,7 +19,8 @@ def start_from(spec: str, game: Game, model: ActorCritic, sharpen: float = 1.0) 
     design = agent.network.design
     if design != model.policy.design:
         raise OptionError(
-            f"to start from {spec}, set hidden = {list(design.hidden)} and memory = {design.memory}"
+            f"to start from {spec}, set hidden = {list(design.hidden)}, "
+            f"memory = {design.memory} and channels = {design.channels}"
         )
     folder = RunFolder(Path(spec))
     weights = folder.weights() if folder.trainer.is_file() else {}
