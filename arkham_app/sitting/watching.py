@@ -38,7 +38,8 @@ class Screening:
         """The position after `at` decisions. Only its own seat sees how the next one was made."""
         state = self.replay.state(at, log=True)
         view = state.view(state.seat if seat is None else seat)
-        shown = sight(view) | {"at": at, "ending": ending(self.replay) if state.over else None}
+        shown: dict[str, Any] = sight(view)
+        shown |= {"at": at, "ending": ending(self.replay) if state.over else None}
         if seat is None:
             prompt = "The game is over." if state.over else _overheard(view)
             shown |= {"svg": state.svg(), "events": _whole_log(state), "prompt": prompt}

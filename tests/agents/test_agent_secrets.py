@@ -15,7 +15,6 @@ import death_table
 import final_hour_table
 import reign_table
 import ship_table
-from arkham_agents import loading
 from arkham_agents.partners import POOL_NAMES, pool
 from arkham_envs.core.steps import Sequence
 from arkham_envs.games.unfathomable.mythos import DrawMythos
@@ -179,8 +178,6 @@ def test_a_checkpoint_ignores_secrets(name, memory, tmp_path):
 
 @pytest.mark.parametrize("name", OPTIONS)
 def test_the_pretrained_agent_ignores_secrets(name):
-    if not (loading.PRETRAINED / f"{name}.safetensors").is_file():
-        pytest.skip(f"{name} has no pretrained agent")
     assert leaks(name, "pretrained") == set()
 
 

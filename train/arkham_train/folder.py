@@ -86,7 +86,7 @@ class RunFolder:
     def restore(self, game: Game, config: Config, learner: Learner) -> None:
         """Load the weights and the optimizer's state."""
         tensors, header = checkpoint.read_tensors(self.trainer, KIND, VERSION)
-        saved, live = header["settings"], live_tensors(learner)
+        saved, live = {"channels": 0} | header["settings"], live_tensors(learner)
         try:
             check_game(header, game, "run")
             for name in FIXED:
