@@ -4,7 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import arkham_agents
 import arkham_envs
+from arkham_agents.loading import PRETRAINED
 from arkham_envs import ArkhamError, OptionError
 from arkham_train import load_config
 from arkham_train.config import SETTINGS, parse_setting
@@ -140,3 +142,16 @@ def test_the_curriculum_holds_an_action_back_early_in_a_game_and_early_in_the_ru
 def test_withholding_an_unknown_action_is_refused():
     with pytest.raises(OptionError, match="did you mean 'ready'"):
         named_actions(arkham_envs.load("final_hour"), ("redy",))
+
+
+@pytest.mark.parametrize("name", arkham_envs.game_names())
+def test_a_cards_recipes_follow_each_other_and_give_the_shipped_design(name):
+    card = (PRETRAINED / f"{name}.md").read_text(encoding="utf-8")
+    design = arkham_agents.load("pretrained", arkham_envs.load(name)).network.design
+    before = ""
+    for stage in re.findall(r"^\| `(\w+)\.toml`", card, re.MULTILINE):
+        config = load_config(name, TESTS.parent / "recipes" / name / f"{stage}.toml")
+        assert config.start == before
+        assert (config.hidden, config.channels) == (design.hidden, design.channels)
+        before = f"runs/{name}/{stage}"
+    assert before
