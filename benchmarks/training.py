@@ -16,16 +16,15 @@ from typing import Any
 import gymnasium
 from sb3_contrib import MaskablePPO
 from speed import use_one_core
-from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 import arkham_envs
 from arkham_envs.adapters.single import SingleEnv
+from arkham_train import sb3
 from arkham_train.actor_critic import ActorCritic
 from arkham_train.config import Config, load_config
-from arkham_train.learner import batch_arguments, find_device, torch_threads, wants_bfloat16
+from arkham_train.learner import batch_arguments, torch_threads
 from arkham_train.ppo import PPO
-from arkham_train.sb3 import Body, BodyPolicy
 
 
 def same_settings(name: str, **changes: Any) -> Config:
@@ -44,26 +43,8 @@ def maskable_ppo(game: arkham_envs.Game, config: Config) -> MaskablePPO:
     def make_env() -> gymnasium.Env[Any, Any]:
         return SingleEnv(game, **arguments)
 
-    body = Body(ActorCritic(game, config, 0), wants_bfloat16(config, find_device(config)))
-    algorithm = MaskablePPO(
-        BodyPolicy,
-        DummyVecEnv([make_env] * config.envs),
-        learning_rate=config.learning_rate,
-        n_steps=config.rollout,
-        batch_size=config.minibatch,
-        n_epochs=config.epochs,
-        gamma=config.gamma,
-        gae_lambda=config.gae_lambda,
-        clip_range=config.clip,
-        ent_coef=config.entropy_weight,
-        vf_coef=config.value_weight,
-        max_grad_norm=config.max_grad_norm,
-        policy_kwargs={"body": body, "decay": config.weight_decay, "net_arch": []},
-        seed=0,
-        device=config.device,
-    )
-    algorithm.set_logger(Logger(None, []))
-    return algorithm
+    envs = DummyVecEnv([make_env] * config.envs)
+    return sb3.maskable_ppo(ActorCritic(game, config, 0), envs, config, 0)
 
 
 def compare(config: Config, rounds: int) -> list[tuple[float, float]]:

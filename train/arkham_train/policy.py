@@ -83,7 +83,8 @@ class Policy(nn.Module):
         features = torch.cat(inputs, dim=1) if len(inputs) > 1 else features
         own, *weights = self.head(features).float().split(self.outputs, dim=1)
         parts, done = [], 0
-        for (actions, group), weight in zip(self.pointers, weights, strict=False):
+        weights, of_places = weights[: len(self.pointers)], weights[len(self.pointers) :]
+        for (actions, group), weight in zip(self.pointers, weights, strict=True):
             cells = torch.stack([observations[:, at] for at in group], 1).float()
             weight = weight * self.stem.scale[[at.start for at in group]]
             parts.append(own.new_zeros(len(own), actions.start - done))
@@ -93,7 +94,7 @@ class Policy(nn.Module):
         logits = own + torch.cat(parts, dim=1)
         if self.board is not None:
             with torch.autocast(own.device.type, enabled=False):
-                gains = torch.stack(weights[len(self.pointers) :], 1) @ channels
+                gains = torch.stack(of_places, 1) @ channels
             ids = [id for group in self.places.actions for id in range(group.start, group.stop)]
             logits = logits.index_add(1, torch.tensor(ids, device=own.device), gains.flatten(1))
         return logits, features

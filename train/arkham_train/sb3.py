@@ -7,7 +7,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.vec_env import VecEnvWrapper
+from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
 from torch import Tensor, nn
 
@@ -88,29 +88,9 @@ class Coach(VecEnvWrapper):
 class Maskable:
     def __init__(self, game: Game, config: Config, seed: int) -> None:
         self.config = config
-        device = find_device(config)
-        self.model = network = ActorCritic(game, config, seed).to(device)
+        self.model = network = ActorCritic(game, config, seed).to(find_device(config))
         self.env = Coach(game, config, seed)
-        body = Body(network, wants_bfloat16(config, device))
-        size = config.envs * config.rollout
-        self.algorithm = MaskablePPO(
-            BodyPolicy,
-            self.env,
-            learning_rate=config.learning_rate,
-            n_steps=config.rollout,
-            batch_size=_even_batch(size, config.minibatch),
-            n_epochs=config.epochs,
-            gamma=config.gamma,
-            gae_lambda=config.gae_lambda,
-            clip_range=config.clip,
-            ent_coef=config.entropy_weight,
-            vf_coef=config.value_weight,
-            max_grad_norm=config.max_grad_norm,
-            policy_kwargs={"body": body, "decay": config.weight_decay, "net_arch": []},
-            seed=seed % 2**32,  # NumPy's old generator takes no more
-            device=device,
-        )
-        self.algorithm.set_logger(Logger(None, []))
+        self.algorithm = maskable_ppo(network, self.env, config, seed)
         self.optimizer = self.algorithm.policy.optimizer
 
     def iterate(self, done: float) -> Report:
@@ -125,6 +105,31 @@ class Maskable:
 
     def close(self) -> None:
         self.env.close()
+
+
+def maskable_ppo(network: ActorCritic, env: VecEnv, config: Config, seed: int) -> MaskablePPO:
+    device = find_device(config)
+    body = Body(network, wants_bfloat16(config, device))
+    size = config.envs * config.rollout
+    algorithm = MaskablePPO(
+        BodyPolicy,
+        env,
+        learning_rate=config.learning_rate,
+        n_steps=config.rollout,
+        batch_size=_even_batch(size, config.minibatch),
+        n_epochs=config.epochs,
+        gamma=config.gamma,
+        gae_lambda=config.gae_lambda,
+        clip_range=config.clip,
+        ent_coef=config.entropy_weight,
+        vf_coef=config.value_weight,
+        max_grad_norm=config.max_grad_norm,
+        policy_kwargs={"body": body, "decay": config.weight_decay, "net_arch": []},
+        seed=seed % 2**32,  # NumPy's old generator takes no more
+        device=device,
+    )
+    algorithm.set_logger(Logger(None, []))
+    return algorithm
 
 
 def _even_batch(size: int, wanted: int) -> int:
