@@ -1,6 +1,7 @@
 """Each saved file has a sample, and a damaged copy of it either works or is refused."""
 
 import json
+import math
 import random
 import re
 import shutil
@@ -67,11 +68,13 @@ def test_every_format_in_the_source_has_a_sample_and_a_row_in_the_manual():
         assert f"`arkham-{kind}`" in manual, kind
 
 
-def test_the_sample_value_still_scores_a_position(monkeypatch):
-    shutil.copy(SAMPLES / "value_v1.json", "final_hour.json")
+@pytest.mark.parametrize(("version", "logit"), [(1, 0), (2, 0.8)])
+def test_the_sample_value_still_scores_a_position(monkeypatch, version, logit):
+    shutil.copy(SAMPLES / f"value_v{version}.json", "final_hour.json")
     monkeypatch.setattr(fitted, "FOLDER", Path.cwd())
     # In round 1 the hidden units are 2.5 and 0, so the logit is 2.5 * 0.4 - 1.
-    assert value.value_of(GAME)([GAME.new(0)], 0) == pytest.approx([0.5])
+    # Version 2 adds 2 to the first unit for the ritual site, where the game begins.
+    assert value.value_of(GAME)([GAME.new(0)], 0) == pytest.approx([1 / (1 + math.exp(-logit))])
 
 
 @pytest.mark.parametrize("version", [1, 2])

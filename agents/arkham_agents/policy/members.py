@@ -140,6 +140,11 @@ class SchemaReader:
                 here = own
         return here, features
 
+    def here(self, observations: NDArray[np.uint8]) -> Floats:
+        """The features of the viewer's place alone, in the first option set."""
+        none = np.zeros(0, np.intp)
+        return self.read(observations, np.zeros(len(observations), np.intp), none, none)[0]
+
 
 def _cells_along(spec: GameSpec, axis: str, size: int) -> Indices:
     """For each member, the cells that have it as an index."""

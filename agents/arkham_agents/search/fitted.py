@@ -5,26 +5,34 @@ It reads the seat's view at the first decision of a turn. examples/fit_values.py
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arkham_envs import FormatError, Game, GameSpec, State
+from arkham_agents.policy.members import SchemaReader
+from arkham_envs import FormatError, Game, State
 from arkham_envs.storage import check_format, check_game, read_text
 
 FOLDER = Path(__file__).parent / "values"
-KIND, VERSION = "value", 1
+KIND, VERSION = "value", 2
 MAX_BYTES = 1 << 21
 
 
 class FittedValue:
-    """One hidden layer over named features and the game's scores, with an output for each role."""
+    """One hidden layer, with an output for each role.
 
-    def __init__(self, spec: GameSpec, saved: Mapping[str, Any]) -> None:
-        layout = spec.observation.slices()
+    It reads named features, the game's scores, and what lies near the seat's own place.
+    """
+
+    def __init__(self, game: Game, saved: Mapping[str, Any]) -> None:
+        spec, layout = game.spec, game.layout
+        self.reader = SchemaReader([game], spec)
+        self.here = np.array(saved.get("here", ()), np.float64)
+        if len(self.here) not in (0, self.reader.here_width):
+            raise FormatError(f"{spec.name} has another schema than its value was fitted to")
         self.bias = np.array(saved["bias"], np.float64)
         self.scores = np.array(saved["scores"], np.float64)
         self.heads = {
@@ -45,8 +53,10 @@ class FittedValue:
 
     def __call__(self, states: Sequence[State], seat: int) -> list[float]:
         views = [state.view(seat) for state in states]
-        cells = np.array([view.tensor() for view in views])[:, self.cells]
-        hidden = cells.astype(np.float64) @ self.weights + self.bias
+        observations = np.array([view.tensor() for view in views])
+        hidden = observations.take(self.cells, axis=1) @ self.weights + self.bias
+        if len(self.here):
+            hidden += self.reader.here(observations) @ self.here
         hidden += np.array([scores(state) for state in states], np.float64) @ self.scores
         weights, biases = zip(*(self.heads[view.role()] for view in views), strict=True)
         logits = (np.maximum(hidden, 0) * weights).sum(1) + biases
@@ -66,11 +76,16 @@ def scores(state: State) -> tuple[float, float]:
 
 def fitted_value(game: Game) -> FittedValue | None:
     """The game's fitted value, if it has one."""
-    saved = _read(FOLDER / f"{game.name}.json")
+    return _load_once(FOLDER / f"{game.name}.json", game)
+
+
+@lru_cache(maxsize=32)
+def _load_once(path: Path, game: Game) -> FittedValue | None:
+    saved = _read(path)
     if saved is None or game.spec.clock is None:
         return None
     check_game(saved, game, KIND, ("game", "game_version"))
-    return FittedValue(game.spec, saved)
+    return FittedValue(game, saved)
 
 
 @cache

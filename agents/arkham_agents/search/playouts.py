@@ -3,15 +3,24 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from itertools import cycle
+from itertools import cycle, islice
+from typing import Any, NamedTuple
 
 from arkham_agents.search.policies import Playout, Policy
 from arkham_agents.search.value import Value
 from arkham_envs import State, View
+from arkham_envs.authoring import Strategy
 
 MAX_PLAYOUTS = 100_000
 BATCH = 256  # playouts that are held at once
 DRAWS = 6  # samples from which the evidence picks one
+
+
+class Trial(NamedTuple):
+    """Actions to compare in one determinization."""
+
+    root: State
+    actions: list[int]
 
 
 class Playouts:
@@ -48,34 +57,18 @@ class Playouts:
 
     def _score(self, samples: list[State], actions: list[int]) -> list[float]:
         """The result of each action in the first sample, then in the second, and so on."""
-        seat, going = self.view.seat, self._going(samples[0])
-        states = [sample.clone() for sample in samples for _ in actions]
-        for state, action in zip(states, cycle(actions)):
-            state.play(action)
         seeds = [self.random.getrandbits(62) for _ in samples]
         self.policy.reset(seeds[0])
         self.partners.reset(seeds[0])
-        if self.policy.strategy is None or self.partners is not self.policy:
-            self._play_together(states, seeds, going)
-        elif self.value is None:
-            for state in states:
-                self.policy.strategy.play_out(state)
-        else:
-            choose = self.policy.strategy.choose
-            for state in states:
-                while going(state):
-                    state.play(choose(state))
-        leaves = [state for state in states if not state.over]
-        values = iter(self.value(leaves, seat) if self.value and leaves else ())
-        return [state.returns()[seat] if state.over else next(values) for state in states]
-
-    def _going(self, root: State) -> Callable[[State], bool]:
-        """Whether a playout from `root` goes on."""
-        seat, clock = self.view.seat, root.game.spec.clock
-        if self.value is None or clock is None:
-            return lambda state: not state.over
-        stop, reads = clock(root) + self.turns, self.value.reads
-        return lambda state: not state.over and (clock(state) < stop or not reads(state, seat))
+        if self.policy.strategy is not None and self.partners is self.policy:
+            trials = [Trial(sample, actions) for sample in samples]
+            found = scripted_scores(trials, self.policy.strategy, self.value, self.turns)
+            return [score for scores in found for score in scores]
+        states = [sample.clone() for sample in samples for _ in actions]
+        for state, action in zip(states, cycle(actions)):
+            state.play(action)
+        self._play_together(states, seeds, _going(samples[0], self.value, self.turns))
+        return _results(states, self.view.seat, self.value)
 
     def _play_together(
         self, states: list[State], seeds: list[int], going: Callable[[State], bool]
@@ -105,6 +98,38 @@ class Playouts:
         if self.weight is None:
             self.weight = evidence(drawn[0], view.seat)
         return self.random.choices(drawn, [self.weight(sample) for sample in drawn])[0]
+
+
+def scripted_scores(
+    trials: Sequence[Trial], strategy: Strategy[Any], value: Value | None, turns: int
+) -> list[list[float]]:
+    """For each trial, the deciding seat's result of each action, if a strategy plays on."""
+    leaves: dict[int, list[State]] = {trial.root.seat: [] for trial in trials}
+    for root, actions in trials:
+        going, choose = _going(root, value, turns), strategy.choose
+        for action in actions:
+            state = root.clone()
+            state.play(action)
+            while going(state):
+                state.play(choose(state))
+            leaves[root.seat].append(state)
+    results = {seat: iter(_results(states, seat, value)) for seat, states in leaves.items()}
+    return [[*islice(results[root.seat], len(actions))] for root, actions in trials]
+
+
+def _going(root: State, value: Value | None, turns: int) -> Callable[[State], bool]:
+    """Whether a playout from `root` goes on."""
+    seat, clock = root.seat, root.game.spec.clock
+    if value is None or clock is None:
+        return lambda state: not state.over
+    stop, reads = clock(root) + turns, value.reads
+    return lambda state: not state.over and (clock(state) < stop or not reads(state, seat))
+
+
+def _results(states: list[State], seat: int, value: Value | None) -> list[float]:
+    leaves = [state for state in states if not state.over]
+    values = iter(value(leaves, seat) if value and leaves else ())
+    return [state.returns()[seat] if state.over else next(values) for state in states]
 
 
 def paired(scores: Sequence[float], others: Sequence[float]) -> tuple[float, float]:

@@ -200,7 +200,14 @@ def test_a_value_for_another_layout_is_refused():
     saved = json.loads((fitted.FOLDER / "final_hour.json").read_text())
     saved["features"]["round"]["shape"] = [99]
     with pytest.raises(FormatError, match="no feature 'round'"):
-        fitted.FittedValue(arkham_envs.load("final_hour").spec, saved)
+        fitted.FittedValue(arkham_envs.load("final_hour"), saved)
+
+
+def test_a_value_for_another_schema_is_refused():
+    saved = json.loads((fitted.FOLDER / "reign_of_cthulhu.json").read_text())
+    saved["here"].pop()
+    with pytest.raises(FormatError, match="another schema"):
+        fitted.FittedValue(arkham_envs.load("reign_of_cthulhu"), saved)
 
 
 def test_the_recipe_makes_a_value_that_loads(monkeypatch, tmp_path):
