@@ -173,6 +173,10 @@ class BatchEnv(settings.Shares, VectorEnv[Any, Any, Any]):
         """The view behind each observation, so that any agent can choose the actions."""
         return [View(state, seat) for state, seat in self._games.positions()]
 
+    def positions(self) -> list[State]:
+        """A copy of each current game, secrets and all, for a teacher that looks ahead."""
+        return [state.clone() for state, _ in self._games.positions()]
+
     def potentials(self) -> NDArray[np.float64]:
         """The potential of each current game. With rival teams it is that of the first role."""
         return np.array([state.game.rules.potential(state) for state, _ in self._games.positions()])

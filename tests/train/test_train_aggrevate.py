@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from arkham_agents.search.playouts import Playouts
+from arkham_train.algorithms import aggrevate
 from arkham_train.algorithms.aggrevate import IGNORED_LEAD
 from small_runs import learner, seeded_and_quiet  # noqa: F401
 
@@ -13,10 +13,10 @@ pytestmark = [pytest.mark.filterwarnings("ignore:.*compiled"), pytest.mark.slow]
 
 @pytest.fixture
 def even_ids_win(monkeypatch):
-    def score(playouts, samples, actions):
-        return [0.5 + 0.02 * (action % 2 == 0) for _ in samples for action in actions]
+    def scores(trials, strategy, value, turns):
+        return [[0.5 + 0.02 * (action % 2 == 0) for action in trial.actions] for trial in trials]
 
-    monkeypatch.setattr(Playouts, "_score", score)
+    monkeypatch.setattr(aggrevate, "scripted_scores", scores)
 
 
 def labels(student):
@@ -40,6 +40,35 @@ def test_each_rival_is_labelled_with_its_lead_over_the_script_less_the_margin(ev
         assert ids[0] == scripted[row] and len({*ids}) == len(ids)
         wanted = 0.02 * (ids[0] % 2 - ids[1:] % 2) - 0.003
         assert leads == pytest.approx([0, *wanted], abs=1e-6)
+
+
+def test_a_lead_is_that_of_playing_both_actions_out_in_the_game_itself():
+    with learner(algo="aggrevate", withhold=[], turns=100, margin=0) as student:
+        label, states = student.label, []
+
+        def spy(*arguments):
+            states.extend(student.games.batches.states())
+            return label(*arguments)
+
+        student.label = spy
+        found = list(labels(student))
+    first = len(student.games.inputs.legal.counts) - len(states)
+    for row, ids, leads in found:
+        ends = [states[row - first].clone() for _ in ids]
+        for end, action in zip(ends, ids.tolist(), strict=True):
+            end.apply(action)
+            end.game.strategy().play_out(end)
+        assert leads.tolist() == [end.returns()[0] - ends[0].returns()[0] for end in ends]
+    assert any(leads.any() for _, _, leads in found)
+
+
+def test_a_student_that_is_sure_of_the_script_plays_out_few_decisions(even_ids_win):
+    shares = []
+    for bonus in (0, 30):
+        with learner(algo="aggrevate", residual=True, withhold=[]) as student:
+            student.model.policy.scripted_bonus.detach().fill_(bonus)
+            shares.append(len([*labels(student)]) / len(student.games.rollout.advantages()[0]))
+    assert shares[0] > 0.95 and 0 < shares[1] < 0.3
 
 
 def test_talk_is_left_to_the_script(even_ids_win):

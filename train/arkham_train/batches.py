@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arkham_agents.policy.layers import Floats, Indices
-from arkham_envs import Game, View, make_vec
+from arkham_envs import Game, State, View, make_vec
 from arkham_envs.adapters.vector import BatchEnv
 from arkham_envs.utils import derive_seed
 from arkham_train.config import PAID_PROGRESS, Config
@@ -88,6 +88,9 @@ class Batches:
 
     def seat_views(self) -> list[View]:
         return [view for part in self.parts for view in part.views()]
+
+    def states(self) -> list[State]:
+        return [state for part in self.parts for state in part.positions()]
 
     def final_views(self, index: int) -> Views:
         """A row for each seat of the game that the last step ended in one environment."""

@@ -108,10 +108,13 @@ class Config:
     )
     imitation_weight: Amount = setting(0.0, "Of imitation in PPO's loss; it falls to 0.")
     rivals: Annotated[int, Interval(ge=1, le=256)] = setting(
-        3, "In `aggrevate`, the actions that are played out besides the script's."
+        3, "In `aggrevate`, the most actions that are played out besides the script's."
     )
     samples: Annotated[int, Interval(ge=1, le=10_000)] = setting(
         1, "The determinizations in which each of them is."
+    )
+    turns: Annotated[int, Interval(ge=0, le=1000)] = setting(
+        0, "The turns that begin before such a playout is cut short; 0 is as in `search`."
     )
     margin: Share = setting(0.001, "The win chance that leaving the script is charged.")
 

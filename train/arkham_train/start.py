@@ -11,7 +11,7 @@ from arkham_agents.policy.network import Network
 from arkham_envs import Game, OptionError
 from arkham_train.config import Config
 from arkham_train.folder import RunFolder
-from arkham_train.loading import names_module
+from arkham_train.loading import SELF_PLAYING, names_module
 from arkham_train.networks.actor_critic import ActorCritic
 from arkham_train.networks.base import Model
 from arkham_train.networks.custom import CustomModel, load_weights
@@ -27,8 +27,8 @@ def shaped_like_start(config: Config, game: Game) -> Config:
     first_revision = wanted.pop("revision", 0)
     if (critic := wanted.pop("critic", None)) and "critic" not in config.given:
         wanted["critic"] = critic["hidden"]
-    if config.residual and design.kind == "schema":  # any such policy can be told the script's
-        del wanted["residual"]
+    if design.kind == "schema":  # only our own rollouts tell it the script's action
+        wanted["residual"] = config.residual or (design.residual and config.algo in SELF_PLAYING)
     elif config.residual:
         raise OptionError(f"residual needs a schema network, and {config.start} is an mlp")
     for key, value in wanted.items():
@@ -53,8 +53,8 @@ def start_from(config: Config, game: Game, model: Model) -> None:
     policy = [name for name in network.weights if not name.startswith(PREFIXES)]
     weights |= {f"policy.{name}": network.weights[name] for name in policy}
     live = model.state_dict()
-    for name, weight in weights.items():
-        copy_padded(live[name], weight, name)
+    for name in weights.keys() & live.keys():  # a policy that is no longer residual has fewer
+        copy_padded(live[name], weights[name], name)
     model.policy.sharpen(config.sharpen)
 
 
