@@ -16,11 +16,12 @@ import final_hour_table
 import reign_table
 import ship_table
 from arkham_agents.partners import POOL_NAMES, pool
+from arkham_agents.search import SearchAgent
 from arkham_envs.core.engine.steps import Sequence
 from arkham_envs.games.unfathomable.mechanics.mythos import DrawMythos
 from arkham_envs.games.unfathomable.mechanics.turns import Turn
 from arkham_envs.testing.engine import positions
-from networks import save_random_network
+from networks import RESIDUAL, save_random_network
 from reign_table import A, D, I, K
 
 # The options that hide the most.
@@ -176,6 +177,22 @@ def test_search_ignores_secrets(name):
 def test_a_checkpoint_ignores_secrets(name, memory, tmp_path):
     path = save_random_network(tmp_path / "net.safetensors", arkham_envs.load(name), memory=memory)
     assert leaks(name, path) == set()
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_a_residual_network_ignores_secrets(name, tmp_path):
+    path = save_random_network(
+        tmp_path / "net.safetensors", arkham_envs.load(name), design=RESIDUAL
+    )
+    assert leaks(name, path) == set()
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_search_with_a_network_and_its_central_critic_ignores_secrets(name):
+    def make(game):
+        return SearchAgent(game, 16, policy="pretrained", value="pretrained", partners="scripted")
+
+    assert leaks(name, make, most=3) == set()
 
 
 @pytest.mark.parametrize("name", OPTIONS)

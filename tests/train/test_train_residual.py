@@ -12,7 +12,7 @@ import arkham_envs
 from arkham_agents.policy.agent import NeuralAgent
 from arkham_agents.policy.checkpoint import load_network
 from arkham_envs import FormatError, OptionError
-from arkham_train import make_network
+from arkham_train import load_config, make_network, train
 from arkham_train.folder import RunFolder
 from arkham_train.networks.inputs import LegalActions
 from small_runs import learner, seeded_and_quiet, small, small_run  # noqa: F401
@@ -97,6 +97,15 @@ def test_a_checkpoint_alone_starts_a_residual_run_with_its_policy_and_critic(tmp
         small_run(tmp_path / "plain", start=str(tmp_path / "next"), residual=False)
     with pytest.raises(FormatError, match="residual"):
         small_run(tmp_path / "next", resume=True, critic=[6], steps=999)
+
+
+@pytest.mark.parametrize(("algo", "residual"), [("mappo", True), ("sb3", False)])
+def test_a_run_from_pretrained_is_residual_only_if_it_is_told_the_script(algo, residual, tmp_path):
+    sizes = {"envs": 2, "rollout": 8, "steps": 16, "eval_games": 0, "learning_rate": 0}
+    train(load_config("final_hour", algo=algo, start="pretrained", **sizes), tmp_path, bar=False)
+    network, shipped = load_network(tmp_path, GAME), arkham_agents.load("pretrained", GAME).network
+    assert network.design.residual == residual
+    assert np.array_equal(network.weights["stem.weight"], shipped.weights["stem.weight"])
 
 
 @pytest.mark.parametrize("settings", [{"network": "mlp"}, {"algo": "sb3"}, {"algo": "mine:Own"}])

@@ -78,6 +78,12 @@ class NeuralAgent:
                 choices[at] = max(probs, key=probs.__getitem__)
         return choices
 
+    def script_for(self, game: Game) -> Strategy[Any]:
+        """The scripted player that it asks in `game`."""
+        if self._script is None or self._script[0] is not game:
+            self._script = game, game.strategy()
+        return self._script[1]
+
     def _softmax(self, view: View, scripted: Indices) -> dict[int, float]:
         legal = view.legal_actions()
         logits = self._logits([self], [view], scripted)[0, legal]
@@ -90,11 +96,10 @@ class NeuralAgent:
         return np.array([one._ask_script(view) for one, view in zip(agents, views, strict=True)])
 
     def _ask_script(self, view: View) -> int:
-        if self._script is None or self._script[0] is not view.game:
-            self._script = view.game, view.game.strategy()
+        script = self.script_for(view.game)
         self._asked += 1
-        self._script[1].reset(derive_seed(self._seed, "script", self._asked))
-        return self._script[1].act(view)
+        script.reset(derive_seed(self._seed, "script", self._asked))
+        return script.act(view)
 
     def _logits(
         self, agents: Sequence["NeuralAgent"], views: Sequence[View], scripted: Indices
@@ -112,4 +117,7 @@ class NeuralAgent:
 
 def load_agent(path: str | os.PathLike[str], game: Game) -> NeuralAgent:
     """A checkpoint file or a run folder as an agent."""
-    return NeuralAgent(load_network(path, game))
+    agent = NeuralAgent(load_network(path, game))
+    if agent.network.design.residual:
+        agent.script_for(game)  # now, so that the script is part of the agent's identity
+    return agent

@@ -183,7 +183,7 @@ def test_folders_are_not_joined_if_the_agent_read_other_data():
         Results.load("a", "b")
 
 
-@pytest.mark.parametrize("spec", ["scripted", "search:4", "partners:test"])
+@pytest.mark.parametrize("spec", ["scripted", "search:4", "partners:test", "pretrained"])
 def test_a_built_in_agent_follows_the_code_of_its_script(spec, monkeypatch):
     before, real = identify(spec, GAME).whole, code.file_hash
     assert identify(f" {spec.upper()}", GAME).whole == before
