@@ -140,10 +140,12 @@ class SchemaReader:
                 here = own
         return here, features
 
-    def here(self, observations: NDArray[np.uint8]) -> Floats:
-        """The features of the viewer's place alone, in the first option set."""
+    def here(self, observations: NDArray[np.uint8], variants: Indices | None = None) -> Floats:
+        """The features of the viewer's place alone, by default in the first option set."""
+        if variants is None:
+            variants = np.zeros(len(observations), np.intp)
         none = np.zeros(0, np.intp)
-        return self.read(observations, np.zeros(len(observations), np.intp), none, none)[0]
+        return self.read(observations, variants, none, none)[0]
 
 
 def _cells_along(spec: GameSpec, axis: str, size: int) -> Indices:

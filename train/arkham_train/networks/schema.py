@@ -52,8 +52,7 @@ class SchemaPolicy(nn.Module):
         scale = 1 / np.maximum(usual, self._high.astype(np.float32) ** 0.25)
         self.stem.scale.copy_(torch.from_numpy(scale))
         self.stem.centre.copy_(torch.from_numpy(cells.mean(0) * scale))
-        none = np.zeros(0, np.intp)
-        here = self.reader.read(observations, variants, none, none)[0]
+        here = self.reader.here(observations, variants)
         self.here_centre.copy_(torch.from_numpy(here.mean(0)))
 
     def sharpen(self, factor: float) -> None:
