@@ -46,6 +46,11 @@ class GameSpec:
             others do.
         revisions: The earlier revisions, oldest first.
         clock_unit: What `clock` counts.
+        summary: For search's fitted value, which then reads it in place of an observation. Given
+            a state at the first decision of a turn, it returns the same number of floats. They
+            may tell secrets, since the state is a determinization.
+        expected_return: For search. Given a finished state and a seat, it returns the mean of that
+            seat's return over a last reveal on which no choice can have depended.
     """
 
     name: str
@@ -66,6 +71,8 @@ class GameSpec:
     evidence: Callable[[Any, int], Callable[[Any], float]] | None = None
     revisions: tuple[Revision, ...] = ()
     clock_unit: str = "turn"
+    summary: Callable[[Any], list[float]] | None = None
+    expected_return: Callable[[Any, int], float] | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not NAME.fullmatch(self.name):

@@ -12,6 +12,8 @@ from arkham_envs.games.final_hour.content.loading import load_rules
 from arkham_envs.games.final_hour.observation import LAYOUT, SECRETS
 from arkham_envs.games.final_hour.state import DEFEATED, FAILED, OVERRUN, WON
 from arkham_envs.games.final_hour.strategy.evidence import evidence
+from arkham_envs.games.final_hour.strategy.odds import expected_return
+from arkham_envs.games.final_hour.strategy.summary import summary
 
 SPEC = GameSpec(
     name="final_hour",
@@ -47,6 +49,8 @@ SPEC = GameSpec(
     clock=attrgetter("round"),
     clock_unit="round",
     evidence=evidence,
+    summary=summary,
+    expected_return=expected_return,
     revisions=(
         Revision(
             content_hash="6eb6a56df31a8d47",

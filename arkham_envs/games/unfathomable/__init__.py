@@ -20,6 +20,7 @@ from arkham_envs.games.unfathomable.content.loading import (
 from arkham_envs.games.unfathomable.layout import LAYOUT, SECRETS
 from arkham_envs.games.unfathomable.strategy.evidence import evidence
 from arkham_envs.games.unfathomable.strategy.grades import TRAITORS
+from arkham_envs.games.unfathomable.strategy.summary import summary
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ SPEC = GameSpec(
     roles=LOYALTY_NAMES,
     clock=attrgetter("turn"),
     evidence=evidence,
+    summary=summary,
     revisions=(
         Revision(
             content_hash="61388c88197e24f9",

@@ -23,6 +23,7 @@ from arkham_envs.games.final_hour.strategy.conventions import (
     place,
     pledge_kept,
 )
+from arkham_envs.games.final_hour.strategy.odds import score_of, solutions, symbols_of
 from arkham_envs.games.final_hour.strategy.outlook import Outlook, Todo
 from arkham_envs.games.final_hour.strategy.params import Params
 from arkham_envs.games.final_hour.strategy.survey import power
@@ -130,21 +131,11 @@ def _reckonings(outlook: Outlook, unknown: i64) -> vec[float]:
 def win_chance(state: FinalHourState, params: Params) -> float:
     """The chance of a reversal now: exact for a stash, and else a guess from this hand alone."""
     content = state.content
-    held = vec[i64]([0] * SYMBOLS)
-    cards = state.stash if content.solo else state.hands[state.actor]
-    while cards:
-        held[content.symbol[lowest(cards)]] += 1
-        cards &= cards - 1
+    held = symbols_of(state, state.stash if content.solo else state.hands[state.actor])
     chance = ways = 0.0
     for first in range(i64(SYMBOLS)):
         for second in range(first, SYMBOLS):
-            if first == second:
-                weight = 1.0 if state.unfound(first) == 2 else 0.0
-            else:
-                weight = float(state.unfound(first) * state.unfound(second))
-            score = (
-                held[first] * state.most_points() if first == second else held[first] + held[second]
-            )
+            weight, score = solutions(state, first, second), score_of(state, held, first, second)
             ways += weight
             if params.pledges and not content.solo:
                 chance += weight * pledge_kept(state, params, score)
