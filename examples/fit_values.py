@@ -9,25 +9,28 @@ the game's file in arkham_agents/search/values.
 import argparse
 import json
 import random
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn import Linear
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 import arkham_envs
 from arkham_agents.policy.members import SchemaReader
 from arkham_agents.search import fitted
+from arkham_agents.search.playouts import final_score
 from arkham_envs import Game
 from arkham_envs.storage import stamp, write_atomically
 from arkham_envs.utils import derive_seed
 
-HIDDEN, EPOCHS, BATCH, RATE, DECAY, LAMBDA = 64, 10, 512, 3e-3, 0.3, 0.3
+HIDDEN, BATCH, RATE, LAMBDA = (128, 32), 1024, 3e-3, 0.4
 RANDOM_MOVES = 0.15  # in a mean turn, since search scores positions that the script would not reach
-SEATS = 2  # whose views are kept from each game
+VIEWS = 2  # kept from each game, if it has no summary
+SEATS = 5  # whose results one summary is fitted to, if they can differ
 HELD_OUT = 0.03
 SURVEY = 1000  # games that show which cells vary
 
@@ -36,73 +39,87 @@ class Recipe(NamedTuple):
     games: int
     decisions: int  # in a usual turn
     options: list[dict[str, Any]]  # played in turn, so one that is listed twice counts twice
-    features: tuple[str, ...] = ()  # all of them if empty
+    decay: float = 0.3  # of the weights; less with more games
+    epochs: int = 8  # each also backs the targets up by a turn or two
 
 
 RECIPES = {
     "final_hour": Recipe(
-        200_000,
+        300_000,
         20,
         [{"players": players} for players in (2, 3, 4)] * 5
         + [{"players": 1}, {"difficulty": "normal"}]
-        + [{"ancient_one": name, "players": 3} for name in ("shudde_mell", "umordhoth")],
+        + [
+            {"ancient_one": name, "players": players, "difficulty": level}
+            for name in ("shudde_mell", "umordhoth")
+            for players, level in ((2, "easy"), (3, "normal"), (4, "easy"))
+        ],
+        decay=0.1,
     ),
     "reign_of_cthulhu": Recipe(
-        80_000,
+        200_000,
         10,
         [{"difficulty": level} for level in ("introductory", "standard", "expert")] * 5
-        + [{"players": 3}, {"players": 4}, {"hands": "closed"}],
+        + [{"players": 3}, {"players": 4}, {"hands": "closed"}]
+        + [{"players": players, "difficulty": "standard"} for players in (3, 4)]
+        + [{"players": 3, "hands": "closed"}],
+        decay=0.1,
+        epochs=16,
     ),
     "death_may_die": Recipe(
-        36_000,
+        80_000,
         20,
         [
             {"players": players, "elder_one": elder_one, **episode}
-            for players in (2,) * 12 + (3, 4)
+            for players in (2,) * 6 + (3, 4)
             for episode in ({}, {"episode": "tomes_of_madness"})
             for elder_one in ("cthulhu", "hastur")
         ],
     ),
     "unfathomable": Recipe(
-        24_000,
+        60_000,
         35,
         # The humans seldom win, so games with more resources show what saves the ship.
-        [{"talk": False}, {"talk": False}, {"talk": False, "resources": "plentiful"}],
-        (
-            *("resources", "tracks", "distance", "awake", "deep_ones", "passengers", "supply"),
-            *("monsters", "damage", "status", "hand_sizes", "loyalty", "lasting", "allies"),
-            *("characters", "hand", "ally_keepers", "active_improvements", "harms"),
-        ),
+        [{"talk": False}] * 6
+        + [{"talk": False, "resources": "plentiful"}] * 2
+        + [{"talk": False, "traitors": grade} for grade in ("checks", "hidden", "sleeper")]
+        + [{"talk": False, "players": players} for players in (3, 4, 6)]
+        + [{"talk": False, "expansion": False}],
     ),
 }
 
 
 class Turns(NamedTuple):
-    """A row for each turn of each game, in order, and a column for each seat kept."""
+    """A row for each turn of each game, in order."""
 
-    views: NDArray[np.uint8]
-    extras: NDArray[np.float16]  # the game's scores, then the features of the seat's place
-    roles: NDArray[np.int64]
+    inputs: NDArray[np.float16]  # the summary, or else each kept seat's view
+    roles: NDArray[np.int64]  # of each kept seat
     wins: NDArray[np.float32]
     left: NDArray[np.int64]  # turns still to come
     explored: NDArray[np.bool_]  # whether a random move followed in this turn
 
 
 def play(game: Game, recipe: Recipe, numbers: range, cells: NDArray[np.intp]) -> Turns:
-    script, clock, sides = game.strategy(), game.spec.clock, game.spec.roles or ("",)
+    spec, script = game.spec, game.strategy()
+    clock, summary, sides = spec.clock, spec.summary, spec.roles or ("",)
     if clock is None:
         raise SystemExit(f"the spec of {game.name} needs a clock")
-    views, scores, roles, wins, left, explored = [], [], [], [], [], []
+    kept = VIEWS if summary is None else 1 if spec.cooperative else SEATS
+    scores: list[tuple[float, ...]] = []
+    views, roles, wins, left, explored = [], [], [], [], []
     for lap, number in enumerate(numbers):
         state, luck = game.new(derive_seed(0, "value", number)), random.Random(number)
-        seats = [(lap // 2 + seat) % game.players for seat in range(SEATS)]
+        seats = [(lap // 2 + seat) % game.players for seat in range(kept)]
         now, turns, exploring = 0, 0, lap % 2
         while not state.over:
             if clock(state) != now:
                 now, turns = clock(state), turns + 1
-                views += [state.view(seat).tensor() for seat in seats]
+                if summary is None:
+                    views += [state.view(seat).tensor() for seat in seats]
+                    scores += [fitted.scores(state)] * kept
+                else:
+                    scores.append((*summary(state), *fitted.scores(state)))
                 roles.append([sides.index(state.view(seat).role()) for seat in seats])
-                scores += [fitted.scores(state)] * SEATS
                 explored.append(False)
             action = script.choose(state)
             if exploring and not turns:  # or the value would never see a poor set-up
@@ -111,13 +128,14 @@ def play(game: Game, recipe: Recipe, numbers: range, cells: NDArray[np.intp]) ->
                 usual, action = action, luck.choice(state.legal_actions())
                 explored[-1] |= action != usual
             state.play(action)
-        wins += [[state.returns()[seat] for seat in seats]] * turns
+        wins += [[final_score(state, seat) for seat in seats]] * turns
         left += reversed(range(turns))
-    seen = np.array(views)
-    extras = np.c_[scores, SchemaReader([game], game.spec).here(seen)].astype(np.float16)
+    inputs = np.array(scores, np.float32)
+    if views:
+        seen = np.array(views)
+        inputs = np.c_[seen.take(cells, axis=1), SchemaReader([game], spec).here(seen), inputs]
     return Turns(
-        seen.take(cells, axis=1).reshape(len(left), SEATS, -1),
-        extras.reshape(len(left), SEATS, -1),
+        inputs.astype(np.float16).reshape(len(left), -1, inputs.shape[1]),
         np.array(roles),
         np.array(wins, np.float32),
         np.array(left),
@@ -137,58 +155,75 @@ def collect(name: str, recipe: Recipe, count: int, cells: NDArray[np.intp]) -> T
 
 
 def varied_cells(game: Game, recipe: Recipe) -> NDArray[np.intp]:
-    every = np.arange(game.observation_size)
-    cells = np.concatenate([every[game.layout[name][0]] for name in recipe.features or game.layout])
-    views = collect(game.name, recipe, min(SURVEY, recipe.games), cells).views
-    return cells[views[:, 0].std(0, np.float32) > 0.02]
+    """Those of an observation that are worth reading; none in a game with a summary."""
+    every = np.arange(0 if game.spec.summary else game.observation_size)
+    if not len(every):
+        return every
+    inputs = collect(game.name, recipe, min(SURVEY, recipe.games), every).inputs
+    return every[inputs[:, 0, : len(every)].std(0, np.float32) > 0.02]
 
 
-def fit(game: Game, recipe: Recipe) -> dict[str, Any]:
+def fit(turns: Turns, roles: int, recipe: Recipe) -> tuple[list[Linear], dict[str, float]]:
+    """The layers, and their squared error on held-out games beside the variance of the results."""
     torch.manual_seed(0)
     torch.set_num_threads(1)
-    cells = varied_cells(game, recipe)
-    turns = collect(game.name, recipe, recipe.games, cells)
-    rows, sides = len(turns.left), game.spec.roles or ("",)
-    some = slice(None, None, 1 + rows // 20_000)
-    seen = np.c_[turns.views[some, 0], turns.extras[some, 0]].astype(np.float32)
-    least = np.r_[np.ones(len(cells)), 0.01, 0.01, np.full(turns.extras.shape[2] - 2, 0.3)]
-    mean = torch.tensor(seen.mean(0))
-    scale = 1 / torch.tensor(np.maximum(seen.std(0), least), dtype=torch.float32)
-    scale[len(cells) :][:2] *= 2  # the scores say most
-    views, extras, roles = map(torch.from_numpy, turns[:3])
-    first, last = torch.nn.Linear(len(mean), HIDDEN), torch.nn.Linear(HIDDEN, len(sides))
+    inputs, sides = torch.from_numpy(turns.inputs), torch.from_numpy(turns.roles)
+    seen = inputs[:: 1 + len(inputs) // 20_000, 0].float()
+    # A flag that is seldom set would be magnified by its deviation alone.
+    least = 0.3 * (seen.amax(0) - seen.amin(0)).clamp(0.1, 1)
+    mean, scale = seen.mean(0), 1 / seen.std(0).maximum(least)
+    layers = [Linear(*sizes) for sizes in pairwise((len(mean), *HIDDEN, roles))]
 
-    def logits(batch: torch.Tensor, seat: int) -> torch.Tensor:
-        inputs = torch.cat([views[batch, seat].float(), extras[batch, seat].float()], 1)
-        outputs: torch.Tensor = last(first(inputs.sub_(mean).mul_(scale)).relu())
-        return outputs.gather(1, roles[batch, seat, None])[:, 0]
+    def logits(batch: torch.Tensor) -> torch.Tensor:
+        outputs = layers[0](inputs.index_select(0, batch).float().sub_(mean).mul_(scale))
+        for layer in layers[1:]:
+            outputs = layer(outputs.relu())
+        wanted = sides[batch]
+        found: torch.Tensor = outputs.expand(*wanted.shape, -1).gather(2, wanted[..., None])
+        return found[..., 0]
 
     # After a random move, the rest of a game says nothing of the turn's value under the script.
     usable = torch.from_numpy(np.flatnonzero(~turns.explored))
-    batches = int(len(usable) * (1 - HELD_OUT)) // BATCH
-    weights = [*first.parameters(), *last.parameters()]
-    optimizer = torch.optim.AdamW(weights, RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, EPOCHS * batches)
-    targets = torch.tensor(turns.wins[:, 0])
-    for epoch in range(EPOCHS):
-        seat, other = epoch % SEATS, (epoch + 1) % SEATS
-        for batch in usable[torch.randperm(batches * BATCH)].view(batches, BATCH):
+    size = min(BATCH, len(usable) // 8)
+    batches = int(len(usable) * (1 - HELD_OUT)) // size
+    weights = [weight for layer in layers for weight in layer.parameters()]
+    optimizer = torch.optim.AdamW(weights, RATE, weight_decay=recipe.decay, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, recipe.epochs * batches)
+    targets = torch.tensor(turns.wins)
+    for _ in range(recipe.epochs):
+        for batch in usable[torch.randperm(batches * size)].view(batches, size):
             optimizer.zero_grad()
-            loss = binary_cross_entropy_with_logits(logits(batch, seat), targets[batch])
-            torch.autograd.backward(loss)
+            torch.autograd.backward(binary_cross_entropy_with_logits(logits(batch), targets[batch]))
             optimizer.step()
             schedule.step()
         with torch.no_grad():
-            parts = [logits(batch, other) for batch in torch.arange(rows).split(BATCH)]
+            parts = [logits(batch) for batch in torch.arange(len(inputs)).split(BATCH)]
         probs = torch.cat(parts).sigmoid().numpy()
-        targets = torch.from_numpy(_returns(probs, turns.wins[:, other], turns))
-    unseen = usable[batches * BATCH :].numpy()
-    wins = turns.wins[unseen, other]
-    error, variance = float(np.mean((probs[unseen] - wins) ** 2)), float(wins.var())
+        targets = torch.from_numpy(_returns(probs, turns))
+    with torch.no_grad():  # the scaling of the inputs is folded into the first layer
+        layers[0].weight *= scale
+        layers[0].bias -= layers[0].weight @ mean
+    unseen = usable[batches * size :].numpy()
+    error = np.mean((probs[unseen] - turns.wins[unseen]) ** 2)
+    figures = {"error": error, "variance": turns.wins[unseen].var()}
+    return layers, {name: round(float(figure), 4) for name, figure in figures.items()}
 
-    # The scaling of the inputs is folded into the first layer.
-    scaled = (first.weight * scale).detach()
-    by_cell = dict(zip(cells.tolist(), _rounded(scaled.T), strict=False))
+
+def _returns(probs: NDArray[np.float32], turns: Turns) -> NDArray[np.float32]:
+    """Each turn's target: a blend of the next turn's estimate and the next turn's target."""
+    targets = turns.wins.copy()
+    for left in range(1, int(turns.left.max()) + 1):
+        after = np.flatnonzero(turns.left == left) + 1
+        trace = LAMBDA * ~turns.explored[after, None]  # cut as in Watkins's Q(lambda)
+        targets[after - 1] = (1 - trace) * probs[after] + trace * targets[after]
+    return targets
+
+
+def tables(game: Game, cells: NDArray[np.intp], layers: list[Linear]) -> dict[str, Any]:
+    """The layers as a value's file names them."""
+    first, *middle, last = layers
+    rows = _rounded(first.weight.T)
+    by_cell = dict(zip(cells.tolist(), rows, strict=False))
     features = {}
     for name, (part, shape) in game.layout.items():
         if own := [cell for cell in range(part.start, part.stop) if cell in by_cell]:
@@ -198,33 +233,22 @@ def fit(game: Game, recipe: Recipe) -> dict[str, Any]:
                 "weights": [by_cell[cell] for cell in own],
             }
     return {
-        **stamp(game, fitted.KIND, fitted.VERSION),
-        "fit": {"games": recipe.games, "error": round(error, 4), "variance": round(variance, 4)},
         "features": features,
-        "scores": _rounded(scaled.T[len(cells) :][:2]),
-        "here": _rounded(scaled.T[len(cells) :][2:]),
-        "bias": _rounded(first.bias - scaled @ mean),
+        "summary" if game.spec.summary else "here": rows[len(cells) : -2],
+        "scores": rows[-2:],
+        "bias": _rounded(first.bias),
+        "layers": [
+            {"weights": _rounded(one.weight.T), "bias": _rounded(one.bias)} for one in middle
+        ],
         "heads": {
-            side: {"weights": _rounded(last.weight[at]), "bias": _rounded(last.bias[at])}
-            for at, side in enumerate(sides)
+            role: {"weights": _rounded(last.weight[at]), "bias": _rounded(last.bias[at])}
+            for at, role in enumerate(game.spec.roles or ("",))
         },
     }
 
 
-def _returns(
-    probs: NDArray[np.float32], wins: NDArray[np.float32], turns: Turns
-) -> NDArray[np.float32]:
-    """Each turn's target: a blend of the next turn's estimate and the next turn's target."""
-    targets = wins.copy()
-    for left in range(1, int(turns.left.max()) + 1):
-        after = np.flatnonzero(turns.left == left) + 1
-        trace = LAMBDA * ~turns.explored[after]  # cut as in Watkins's Q(lambda)
-        targets[after - 1] = (1 - trace) * probs[after] + trace * targets[after]
-    return targets
-
-
 def _rounded(weights: torch.Tensor) -> Any:
-    return weights.detach().double().numpy().round(4).tolist()
+    return weights.detach().double().numpy().round(5).tolist()
 
 
 def main() -> None:
@@ -238,7 +262,15 @@ def main() -> None:
         if args.games < 100:
             parser.error("--games must be at least 100")
         recipe = recipe._replace(games=args.games)
-    saved = fit(arkham_envs.load(args.game), recipe)
+    game = arkham_envs.load(args.game)
+    cells = varied_cells(game, recipe)
+    turns = collect(args.game, recipe, recipe.games, cells)
+    layers, figures = fit(turns, len(game.spec.roles) or 1, recipe)
+    saved = {
+        **stamp(game, fitted.KIND, fitted.VERSION),
+        "fit": {"games": recipe.games, **figures},
+        **tables(game, cells, layers),
+    }
     write_atomically(args.out / f"{args.game}.json", json.dumps(saved, separators=(",", ":")))
     print(saved["fit"])
 

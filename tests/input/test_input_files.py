@@ -68,12 +68,13 @@ def test_every_format_in_the_source_has_a_sample_and_a_row_in_the_manual():
         assert f"`arkham-{kind}`" in manual, kind
 
 
-@pytest.mark.parametrize(("version", "logit"), [(1, 0), (2, 0.8)])
+@pytest.mark.parametrize(("version", "logit"), [(1, 0), (2, 0.8), (3, 1)])
 def test_the_sample_value_still_scores_a_position(monkeypatch, version, logit):
     shutil.copy(SAMPLES / f"value_v{version}.json", "final_hour.json")
     monkeypatch.setattr(fitted, "FOLDER", Path.cwd())
     # In round 1 the hidden units are 2.5 and 0, so the logit is 2.5 * 0.4 - 1.
     # Version 2 adds 2 to the first unit for the ritual site, where the game begins.
+    # Version 3 reads a second player from the summary, not the round, and doubles the unit.
     assert value.value_of(GAME)([GAME.new(0)], 0) == pytest.approx([1 / (1 + math.exp(-logit))])
 
 

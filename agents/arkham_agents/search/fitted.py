@@ -1,6 +1,6 @@
 """A small network that scores a playout cut short: a seat's chance to win if all follow the script.
 
-It reads the seat's view at the first decision of a turn. examples/fit_values.py makes the files.
+It scores the first decision of a turn. examples/fit_values.py makes the files.
 """
 
 import json
@@ -17,14 +17,15 @@ from arkham_envs import FormatError, Game, State
 from arkham_envs.storage import check_format, check_game, read_text
 
 FOLDER = Path(__file__).parent / "values"
-KIND, VERSION = "value", 2
+KIND, VERSION = "value", 3
 MAX_BYTES = 1 << 21
 
 
 class FittedValue:
-    """One hidden layer, with an output for each role.
+    """One or two hidden layers, with an output for each role.
 
-    It reads named features, the game's scores, and what lies near the seat's own place.
+    It reads the game's scores and summary. Without a summary it reads named features of the seat's
+    view, and what lies near the seat's own place.
     """
 
     def __init__(self, game: Game, saved: Mapping[str, Any]) -> None:
@@ -35,10 +36,9 @@ class FittedValue:
             raise FormatError(f"{spec.name} has another schema than its value was fitted to")
         self.bias = np.array(saved["bias"], np.float64)
         self.scores = np.array(saved["scores"], np.float64)
-        self.heads = {
-            role: (np.array(head["weights"], np.float64), float(head["bias"]))
-            for role, head in saved["heads"].items()
-        }
+        self.summary = np.array(saved.get("summary", ()), np.float64)
+        self.layers = [_layer(layer) for layer in saved.get("layers", ())]
+        self.heads = {role: _layer(head) for role, head in saved["heads"].items()}
         cells, rows = [], []
         for name, feature in saved["features"].items():
             if name not in layout or list(layout[name][1]) != feature["shape"]:
@@ -53,14 +53,30 @@ class FittedValue:
 
     def __call__(self, states: Sequence[State], seat: int) -> list[float]:
         views = [state.view(seat) for state in states]
-        observations = np.array([view.tensor() for view in views])
-        hidden = observations.take(self.cells, axis=1) @ self.weights + self.bias
-        if len(self.here):
-            hidden += self.reader.here(observations) @ self.here
-        hidden += np.array([scores(state) for state in states], np.float64) @ self.scores
-        weights, biases = zip(*(self.heads[view.role()] for view in views), strict=True)
-        logits = (np.maximum(hidden, 0) * weights).sum(1) + biases
+        hidden = np.array([scores(state) for state in states]) @ self.scores + self.bias
+        if len(self.summary):
+            hidden += self._summaries(states) @ self.summary
+        if len(self.cells):
+            observations = np.array([view.tensor() for view in views])
+            hidden += observations.take(self.cells, axis=1) @ self.weights
+            if len(self.here):
+                hidden += self.reader.here(observations) @ self.here
+        for weights, bias in self.layers:
+            hidden = np.maximum(hidden, 0) @ weights + bias
+        heads, biases = zip(*(self.heads[view.role()] for view in views), strict=True)
+        logits = (np.maximum(hidden, 0) * heads).sum(1) + biases
         return rounded(0.5 + 0.5 * np.tanh(0.5 * logits))
+
+    def _summaries(self, states: Sequence[State]) -> NDArray[np.float64]:
+        spec = states[0].game.spec
+        rows = [spec.summary(state) if spec.summary else [] for state in states]
+        if any(len(row) != len(self.summary) for row in rows):
+            raise FormatError(f"{spec.name} has another summary than its value was fitted to")
+        return np.array(rows, np.float64)
+
+
+def _layer(saved: Mapping[str, Any]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    return np.array(saved["weights"], np.float64), np.array(saved["bias"], np.float64)
 
 
 def rounded(chances: NDArray[Any]) -> list[float]:

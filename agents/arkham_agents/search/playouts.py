@@ -2,8 +2,9 @@
 
 import math
 import random
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
+from itertools import accumulate, cycle, islice
 from typing import Any, NamedTuple
 
 from arkham_agents.search.policies import Playout, Policy
@@ -13,7 +14,8 @@ from arkham_envs.authoring import Strategy
 
 MAX_PLAYOUTS = 100_000
 BATCH = 256  # playouts that are held at once
-DRAWS = 6  # samples from which the evidence picks one
+DRAWS = 4  # samples that the evidence weighs, for each one that it picks
+MIN_DRAWS = 12
 
 
 class Trial(NamedTuple):
@@ -49,7 +51,7 @@ class Playouts:
         """Add to each action's scores the seat's results, from 0 to 1, in further samples."""
         step = max(BATCH // len(scores), 1)
         for start in range(0, samples, step):
-            drawn = [self._draw() for _ in range(min(step, samples - start))]
+            drawn = self._draw(min(step, samples - start))
             found = self._score(drawn, list(scores))
             for at, results in enumerate(scores.values()):
                 results += found[at :: len(scores)]
@@ -89,15 +91,23 @@ class Playouts:
                 for playout, action in zip(group, policy.choose(group), strict=True):
                     playout.state.play(action)
 
-    def _draw(self) -> State:
-        """A sample, by importance resampling in a game that weighs the evidence."""
-        view, evidence = self.view, self.view.game.spec.evidence
+    def _draw(self, number: int) -> list[State]:
+        """Samples, by systematic importance resampling in a game that weighs the evidence."""
+        view, evidence, bits = self.view, self.view.game.spec.evidence, self.random.getrandbits
         if evidence is None:
-            return view.sample(self.random.getrandbits(63))
-        drawn = [view.sample(self.random.getrandbits(63)) for _ in range(DRAWS)]
+            return [view.sample(bits(63)) for _ in range(number)]
+        pool = [view.sample(bits(63)) for _ in range(max(DRAWS * number, MIN_DRAWS))]
         if self.weight is None:
-            self.weight = evidence(drawn[0], view.seat)
-        return self.random.choices(drawn, [self.weight(sample) for sample in drawn])[0]
+            self.weight = evidence(pool[0], view.seat)
+        totals = list(accumulate(map(self.weight, pool)))
+        step, offset = totals[-1] / number, self.random.random()
+        picked = [
+            pool[bisect_left(totals, (at + offset) * step, hi=len(pool) - 1)].clone()
+            for at in range(number)
+        ]
+        for sample in picked:  # one that is picked twice has two futures
+            sample.chance.reseed(bits(63))
+        return picked
 
 
 def scripted_scores(
@@ -129,7 +139,13 @@ def _going(root: State, value: Value | None, turns: int) -> Callable[[State], bo
 def _results(states: list[State], seat: int, value: Value | None) -> list[float]:
     leaves = [state for state in states if not state.over]
     values = iter(value(leaves, seat) if value and leaves else ())
-    return [state.returns()[seat] if state.over else next(values) for state in states]
+    return [final_score(state, seat) if state.over else next(values) for state in states]
+
+
+def final_score(state: State, seat: int) -> float:
+    """A finished game's return, without the luck that the game can average out."""
+    expected = state.game.spec.expected_return
+    return state.returns()[seat] if expected is None else expected(state, seat)
 
 
 def paired(scores: Sequence[float], others: Sequence[float]) -> tuple[float, float]:

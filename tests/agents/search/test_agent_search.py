@@ -1,9 +1,10 @@
 """The search agent, its estimates, its values and the evidence that weights its samples."""
 
 import copy
+import dataclasses
 import json
 import math
-import subprocess
+import runpy
 import sys
 
 import numpy as np
@@ -19,7 +20,7 @@ from arkham_envs import FormatError, OptionError
 from arkham_envs.core.engine.piles import members
 from arkham_envs.games.final_hour.strategy.evidence import USUAL
 from arkham_envs.games.final_hour.strategy.hand import worth
-from paths import ROOT
+from paths import ROOT, SAMPLES
 
 GAMES = ["final_hour", "reign_of_cthulhu", "death_may_die", "unfathomable"]
 
@@ -197,34 +198,47 @@ def test_the_value_foresees_results_a_turn_before_the_end(name):
 
 
 def test_a_value_for_another_layout_is_refused():
-    saved = json.loads((fitted.FOLDER / "final_hour.json").read_text())
+    saved = json.loads((SAMPLES / "value_v2.json").read_text())
     saved["features"]["round"]["shape"] = [99]
     with pytest.raises(FormatError, match="no feature 'round'"):
         fitted.FittedValue(arkham_envs.load("final_hour"), saved)
 
 
 def test_a_value_for_another_schema_is_refused():
-    saved = json.loads((fitted.FOLDER / "reign_of_cthulhu.json").read_text())
+    saved = json.loads((SAMPLES / "value_v2.json").read_text())
     saved["here"].pop()
     with pytest.raises(FormatError, match="another schema"):
-        fitted.FittedValue(arkham_envs.load("reign_of_cthulhu"), saved)
+        fitted.FittedValue(arkham_envs.load("final_hour"), saved)
 
 
-def test_the_recipe_makes_a_value_that_loads(monkeypatch, tmp_path):
-    pytest.importorskip("torch")
-    script = ROOT / "examples" / "fit_values.py"
-    command = [sys.executable, script, "final_hour", "--games", "100", "--out", tmp_path]
-    subprocess.run(command, check=True, capture_output=True)
-    monkeypatch.setattr(fitted, "FOLDER", tmp_path)
+def test_a_value_for_another_summary_is_refused():
+    saved = json.loads((SAMPLES / "value_v3.json").read_text())
+    saved["summary"].pop()
     game = arkham_envs.load("final_hour")
-    assert 0.2 < fitted.fitted_value(game)([game.new(0)], 0)[0] < 0.9
+    with pytest.raises(FormatError, match="another summary"):
+        fitted.FittedValue(game, saved)([game.new(0)], 0)
+
+
+@pytest.mark.parametrize("summary", [True, False])
+def test_the_recipe_makes_a_value_that_loads(monkeypatch, tmp_path, summary):
+    pytest.importorskip("torch")
+    usual = arkham_envs.load("final_hour")
+    spec = usual.spec if summary else dataclasses.replace(usual.spec, summary=None)
+    game = arkham_envs.Game(spec, usual.options, usual.pack)
+    monkeypatch.setattr(arkham_envs, "load", lambda name, **options: game)
+    monkeypatch.setattr(sys, "argv", ["", "final_hour", "--games", "300", "--out", str(tmp_path)])
+    runpy.run_path(ROOT / "examples" / "fit_values.py")["main"]()
+    monkeypatch.setattr(fitted, "FOLDER", tmp_path)
+    value = fitted.fitted_value(game)
+    assert (len(value.summary) > 0, len(value.cells) > 0) == (summary, not summary)
+    assert 0.2 < value([game.new(0)], 0)[0] < 0.9
 
 
 def draws(state, seat):
     """Samples as the search weights them, and as the view gives them."""
     view = state.view(seat)
     playouts = Playouts(view, Policy("scripted", state.game), 0, None, 0)
-    return [playouts._draw() for _ in range(30)], [view.sample(seed) for seed in range(30)]
+    return playouts._draw(30), [view.sample(seed) for seed in range(30)]
 
 
 def test_evidence_finds_the_true_traitors_more_often():
