@@ -13,13 +13,14 @@ class Settings:
 
 
 SETTINGS = {
-    "final_hour": Settings(playouts=160, opening=4, caution=1.5),
-    "reign_of_cthulhu": Settings(playouts=80, turns=3),
-    "death_may_die": Settings(playouts=40, opening=1),
+    "final_hour": Settings(playouts=480, opening=12, caution=1.5),
+    "reign_of_cthulhu": Settings(playouts=200, opening=5, turns=3),
+    "death_may_die": Settings(playouts=240, opening=6),
     # Most decisions are talk, with many options that scripted listeners make little of.
     "unfathomable": Settings(
-        playouts=96,
-        opening=3,
+        playouts=192,
+        opening=6,
+        turns=1,
         ignored=("say", "accuse", "vouch", "saw_loyal", "saw_traitor", "request"),
     ),
 }
