@@ -58,7 +58,8 @@ def test_a_lead_is_that_of_playing_both_actions_out_in_the_game_itself():
         for end, action in zip(ends, ids.tolist(), strict=True):
             end.apply(action)
             end.game.strategy().play_out(end)
-        assert leads.tolist() == [end.returns()[0] - ends[0].returns()[0] for end in ends]
+        results = [end.game.spec.expected_return(end, 0) for end in ends]
+        assert leads.tolist() == pytest.approx([result - results[0] for result in results])
     assert any(leads.any() for _, _, leads in found)
 
 
