@@ -13,7 +13,7 @@ from arkham_envs.games.death_may_die.components import ELDER_ONE_IDS, EPISODE_ID
 from arkham_envs.games.death_may_die.content.generator.episode import generate_episode
 from arkham_envs.games.death_may_die.content.loading import load_rules
 from arkham_envs.games.death_may_die.layout import LAYOUT, SECRETS
-from arkham_envs.games.death_may_die.strategy.summary import summary
+from arkham_envs.games.death_may_die.summary import summary
 
 SPEC = GameSpec(
     name="death_may_die",

@@ -13,7 +13,7 @@ from arkham_envs.games.final_hour.observation import LAYOUT, SECRETS
 from arkham_envs.games.final_hour.state import DEFEATED, FAILED, OVERRUN, WON
 from arkham_envs.games.final_hour.strategy.evidence import evidence
 from arkham_envs.games.final_hour.strategy.odds import expected_return
-from arkham_envs.games.final_hour.strategy.summary import summary
+from arkham_envs.games.final_hour.summary import summary
 
 SPEC = GameSpec(
     name="final_hour",

@@ -14,7 +14,7 @@ from arkham_envs.games.reign_of_cthulhu.content.generator import generate_board
 from arkham_envs.games.reign_of_cthulhu.content.loading import load_rules
 from arkham_envs.games.reign_of_cthulhu.mechanics.trades import Consent
 from arkham_envs.games.reign_of_cthulhu.observation import LAYOUT, SECRETS
-from arkham_envs.games.reign_of_cthulhu.strategy.summary import summary
+from arkham_envs.games.reign_of_cthulhu.summary import summary
 
 
 def asks_consent_with_open_hands(position: state.ReignState) -> bool:

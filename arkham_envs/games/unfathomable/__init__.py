@@ -20,7 +20,7 @@ from arkham_envs.games.unfathomable.content.loading import (
 from arkham_envs.games.unfathomable.layout import LAYOUT, SECRETS
 from arkham_envs.games.unfathomable.strategy.evidence import evidence
 from arkham_envs.games.unfathomable.strategy.grades import TRAITORS
-from arkham_envs.games.unfathomable.strategy.summary import summary
+from arkham_envs.games.unfathomable.summary import summary
 
 
 @dataclass(frozen=True)
