@@ -226,6 +226,8 @@ def test_beside_partners_a_traitor_game_reports_the_learners_own_wins():
         ({"game": "unfathomable", "progress_fade": 1}, "needs a cooperative game"),
         ({"withhold": ["redy"]}, "did you mean 'ready'"),
         ({"network": "schema", "channels": 4}, "channels is a part of the network mlp"),
+        ({"network": "mlp", "embedding_rate": 2}, "embedding_rate needs the network schema"),
+        ({"algo": "sb3", "embedding_rate": 2}, "embedding_rate needs the network schema"),
         ({"hidden": [8192] * 16}, "a checkpoint's limit"),
         ({"start": "os:getcwd"}, "must name a network"),
         ({"partners": ["scriptd"]}, "did you mean 'scripted'"),
@@ -238,6 +240,28 @@ def test_a_bad_setting_is_refused_before_the_folder_is_made(tmp_path, settings, 
     with pytest.raises(ArkhamError, match=message):
         run(tmp_path / "run", **settings)
     assert not (tmp_path / "run").exists()
+
+
+def test_the_embedding_rate_scales_the_step_of_the_actions_vectors_and_of_nothing_else():
+    moves = []
+    for rate in (1, 20):
+        torch.manual_seed(0)
+        with learner(residual=True, embedding_rate=rate, epochs=1, minibatch=256) as student:
+            weights = dict(student.model.named_parameters())
+            before = {name: weight.detach().clone() for name, weight in weights.items()}
+            student.iterate(0.5)
+        moves.append({name: (weights[name] - old).norm().item() for name, old in before.items()})
+    ratios = {name: moves[1][name] / move for name, move in moves[0].items() if move}
+    faster = {f"policy.{name}" for name in ("actions", "groups", "scripted_key", "scripted_bonus")}
+    assert faster < ratios.keys()
+    assert ratios == pytest.approx({name: 20 if name in faster else 1 for name in ratios}, 0.01)
+
+
+@pytest.mark.parametrize("settings", [{"residual": True}, {"embedding_rate": 2}])
+def test_a_start_that_is_an_mlp_refuses_the_schema_networks_settings(tmp_path, settings):
+    run(tmp_path / "first", network="mlp")
+    with pytest.raises(ArkhamError, match=f"{next(iter(settings))} needs a schema network"):
+        run(tmp_path / "next", start=str(tmp_path / "first"), **settings)
 
 
 def test_a_run_takes_the_kind_and_sizes_of_its_start_unless_they_are_given(tmp_path):

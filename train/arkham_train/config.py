@@ -119,6 +119,9 @@ class Config:
     margin: Share = setting(0.001, "The win chance that leaving the script is charged.")
 
     learning_rate: Share = setting(2e-3, "Adam's at the start; it falls linearly to 0.")
+    embedding_rate: Annotated[float, Interval(gt=0, le=1000)] = setting(
+        1.0, "In `schema`, multiplies that rate for the vectors of single actions and of groups."
+    )
     weight_decay: Share = setting(0.0, "Adam's, decoupled as in AdamW.")
     epochs: Annotated[int, Interval(ge=1, le=1000)] = setting(2, "Passes over each rollout.")
     minibatch: Annotated[int, Interval(ge=2, le=2**31)] = setting(

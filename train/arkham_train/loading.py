@@ -150,6 +150,12 @@ def _check_together(config: Config) -> None:
         raise OptionError(f"channels is a part of the network mlp, not of {config.network}")
     if config.residual and (config.network != "schema" or config.algo not in ALGORITHMS):
         raise OptionError("residual needs the network schema and a built-in algorithm")
+    if config.embedding_rate != 1 and (
+        config.network != "schema" or config.algo not in SELF_PLAYING
+    ):
+        raise OptionError(
+            f"embedding_rate needs the network schema, and one of {', '.join(SELF_PLAYING)}"
+        )
     if config.custom_network and (config.memory or config.sharpen != 1):
         key = "memory" if config.memory else "sharpen"
         raise OptionError(f"{key} needs a built-in network, not {config.network}")

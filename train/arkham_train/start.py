@@ -29,8 +29,9 @@ def shaped_like_start(config: Config, game: Game) -> Config:
         wanted["critic"] = critic["hidden"]
     if design.kind == "schema":  # only our own rollouts tell it the script's action
         wanted["residual"] = config.residual or (design.residual and config.algo in SELF_PLAYING)
-    elif config.residual:
-        raise OptionError(f"residual needs a schema network, and {config.start} is an mlp")
+    elif config.residual or config.embedding_rate != 1:
+        key = "residual" if config.residual else "embedding_rate"
+        raise OptionError(f"{key} needs a schema network, and {config.start} is an mlp")
     for key, value in wanted.items():
         if key in config.given and getattr(config, key) != value:
             shown = json.dumps(value).strip('"')

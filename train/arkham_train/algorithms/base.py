@@ -59,8 +59,14 @@ class RolloutLearner(ABC):
         self.autocast = autocast(config, self.device)
         self.model = make_network(game, config, seed)
         self._weights = list(self.model.parameters())
+        embeddings = self.model.embeddings()
+        others = [one for one in self._weights if one not in {*embeddings}]
+        groups = [
+            {"params": others, "multiple": 1.0},
+            {"params": embeddings, "multiple": config.embedding_rate},
+        ]
         self.optimizer: torch.optim.Optimizer = torch.optim.AdamW(
-            self._weights, config.learning_rate, weight_decay=config.weight_decay, fused=True
+            groups, config.learning_rate, weight_decay=config.weight_decay, fused=True
         )
         self.games = SelfPlay(game, config, seed)
         self.run_fraction = 0.0
@@ -84,7 +90,8 @@ class RolloutLearner(ABC):
 
     def iterate(self, run_fraction: float) -> Report:
         self.run_fraction = run_fraction
-        self.optimizer.param_groups[0]["lr"] = self.config.learning_rate * (1 - run_fraction)
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.config.learning_rate * group["multiple"] * (1 - run_fraction)
         with ExitStack() as stack:
             for layer in self.model.modules():
                 if isinstance(layer, SparseInput):

@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
+from torch import Tensor, nn
 
 from arkham_agents.policy.checkpoint import check_size
 from arkham_agents.policy.critic import CriticConfig
@@ -73,6 +73,9 @@ class ActorCritic(Model):
         # Advantages are small differences between values, which bfloat16 would round away.
         with torch.autocast(batch.device.type, enabled=False):
             return Scores(logits, self.critic(hidden.relu_()).squeeze(1), memory)
+
+    def embeddings(self) -> list[nn.Parameter]:
+        return self.policy.embeddings() if isinstance(self.policy, SchemaPolicy) else []
 
     def frozen(self, game: Game) -> Network:
         live = self.state_dict() | self.policy.state_dict()

@@ -53,6 +53,10 @@ class Model(nn.Module, ABC):
     def frozen(self, game: Game) -> Network:
         """A copy that plays, and that a checkpoint can hold."""
 
+    def embeddings(self) -> list[nn.Parameter]:
+        """The weights that `embedding_rate` applies to."""
+        return []
+
     def tensors(self, inputs: Inputs) -> Tensors:
         return Tensors(inputs, self.num_actions, next(self.parameters()).device)
 

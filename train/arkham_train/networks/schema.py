@@ -55,6 +55,10 @@ class SchemaPolicy(nn.Module):
         here = self.reader.here(observations, variants)
         self.here_centre.copy_(torch.from_numpy(here.mean(0)))
 
+    def embeddings(self) -> list[nn.Parameter]:
+        residual = [self.scripted_key, self.scripted_bonus] if self.design.residual else []
+        return [self.groups, self.actions, *residual]
+
     def sharpen(self, factor: float) -> None:
         self._scale_queries(factor)
         if self.design.residual:
