@@ -127,6 +127,10 @@ class State:
 
     # For adapters
 
+    def clone_over(self, spare: State) -> State:
+        """A clone, which may take over the memory of a state that will never be used again."""
+        return self.clone()
+
     def check_action(self, action: Any) -> i64:
         """`action` as a legal id, or an error that names the legal ones."""
         if self.over:

@@ -149,8 +149,10 @@ class StateBatch:
         array = np.empty((size, game.state_size if secrets else game.observation_size), np.uint8)
         writer, masks = RowWriter(game, array, secrets), vec[u8]([0] * (size * game.num_actions))
         deciding, over, winners = vec[i64]([0] * size), vec[u8]([0] * size), vec[i64]([0] * size)
+        spare: State | None = None
         for at in range(size):
-            child = self._states[parents[at]].clone()
+            parent = self._states[parents[at]]
+            spare = child = parent.clone() if spare is None else parent.clone_over(spare)
             _play(child, chosen[at], skip_forced)
             writer.write(child, child.seat if viewers[at] == SKIP else viewers[at])
             write_mask(child, child.seat, masks, at * game.num_actions)

@@ -73,8 +73,20 @@ SWARMED: Final = "swarmed"
 TURN_CAP: Final = "turn_cap"
 
 
-def _copies(piles: list[Pile]) -> list[Pile]:
-    return [pile.copy() for pile in piles]
+def _copies(piles: list[Pile], spare: list[Pile] | None) -> list[Pile]:
+    if spare is None:
+        return [pile.copy() for pile in piles]
+    for at in range(len(piles)):
+        piles[at].copy(spare[at])
+    return spare
+
+
+def _deck_copies(decks: list[Deck], spare: list[Deck] | None) -> list[Deck]:
+    if spare is None:
+        return [deck.copy() for deck in decks]
+    for at in range(len(decks)):
+        decks[at].copy(spare[at])
+    return spare
 
 
 def _piles(number: i64) -> list[Pile]:
@@ -83,7 +95,13 @@ def _piles(number: i64) -> list[Pile]:
 
 @final
 class ShipState(State):
-    def __init__(self, game: Game, content: Content, old: ShipState | None = None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        content: Content,
+        old: ShipState | None = None,
+        spare: ShipState | None = None,
+    ) -> None:
         super().__init__(game, STREAMS, old)
         self.content = content
         self.turn: i64 = old.turn if old else i64(0)
@@ -120,7 +138,9 @@ class ShipState(State):
         self.deep_ones: vec[i64] = old.deep_ones[:] if old else zeros(SPACES)
         self.passengers: vec[i64] = old.passengers[:] if old else zeros(SPACES)
         self.waiting: vec[i64] = old.waiting[:] if old else zeros(SPACES)  # yet to activate
-        self.passenger_tokens: Pile = old.passenger_tokens.copy() if old else new_pile()
+        self.passenger_tokens: Pile = (
+            old.passenger_tokens.copy(spare and spare.passenger_tokens) if old else new_pile()
+        )
         self.damage: vec[i64] = old.damage[:] if old else filled(SPACES, NONE)  # cards
         self.damaged: i64 = old.damaged if old else i64(0)  # a set of rooms
         self.last_damaged: i64 = old.last_damaged if old else i64(NONE)
@@ -141,17 +161,27 @@ class ShipState(State):
 
         # Each loyalty card is `(holder * 4 + kind) << SEEN_BITS | seats that know it`.
         self.loyalty: vec[i64] = old.loyalty[:] if old else vec[i64]()
-        self.loyalty_deck: Pile = old.loyalty_deck.copy() if old else new_pile()
+        self.loyalty_deck: Pile = (
+            old.loyalty_deck.copy(spare and spare.loyalty_deck) if old else new_pile()
+        )
 
-        self.decks: list[Deck] = [
-            old.decks[at].copy() if old else new_deck() for at in range(DECKS)
-        ]
-        self.mythos_discards: Pile = old.mythos_discards.copy() if old else new_pile()
+        self.decks: list[Deck] = (
+            _deck_copies(old.decks, spare and spare.decks)
+            if old
+            else [new_deck() for _ in range(DECKS)]
+        )
+        self.mythos_discards: Pile = (
+            old.mythos_discards.copy(spare and spare.mythos_discards) if old else new_pile()
+        )
         self.crisis: i64 = old.crisis if old else i64(NONE)  # the Mythos card being resolved
-        self.skill_decks: list[Pile] = _copies(old.skill_decks) if old else _piles(KINDS)
-        self.discards: list[Pile] = _copies(old.discards) if old else _piles(KINDS)
-        self.hands: list[Pile] = _copies(old.hands) if old else _piles(SEATS)
-        self.in_use: Pile = old.in_use.copy() if old else new_pile()
+        self.skill_decks: list[Pile] = (
+            _copies(old.skill_decks, spare and spare.skill_decks) if old else _piles(KINDS)
+        )
+        self.discards: list[Pile] = (
+            _copies(old.discards, spare and spare.discards) if old else _piles(KINDS)
+        )
+        self.hands: list[Pile] = _copies(old.hands, spare and spare.hands) if old else _piles(SEATS)
+        self.in_use: Pile = old.in_use.copy(spare and spare.in_use) if old else new_pile()
         self.last_discard: i64 = old.last_discard if old else i64(NONE)
         self.to_draw: vec[i64] = old.to_draw[:] if old else zeros(KINDS)  # declared draws
         # Cards known to be in a hand: `(card * 8 + holder) << SEEN_BITS | seats that know`.
@@ -160,15 +190,17 @@ class ShipState(State):
         self.likely: vec[i64] = old.likely[:] if old else zeros((SEATS + 1) * KINDS)
 
         # A check's cards: face down from each seat and then from no seat, and those revealed.
-        self.laid: list[Pile] = _copies(old.laid) if old else _piles(SEATS + 1)
+        self.laid: list[Pile] = (
+            _copies(old.laid, spare and spare.laid) if old else _piles(SEATS + 1)
+        )
         self.added: vec[i64] = old.added[:] if old else zeros(SEATS + 1)
-        self.pot: Pile = old.pot.copy() if old else new_pile()
+        self.pot: Pile = old.pot.copy(spare and spare.pot) if old else new_pile()
         self.on_pass: list[Step[Any]] = old.on_pass.copy() if old else []
 
-        # The evidence.
-        self.checks: list[CheckRecord] = old.checks.copy() if old else []
-        self.recent: vec[i64] = old.recent[:] if old else vec[i64]()  # see `records.summarise`
-        self.deeds: list[Deed] = old.deeds.copy() if old else []
+        # The evidence. Clones share the first three, which are replaced instead of changed.
+        self.checks: list[CheckRecord] = old.checks if old else []
+        self.recent: vec[i64] = old.recent if old else vec[i64]()  # see `records.summarise`
+        self.deeds: list[Deed] = old.deeds if old else []
         self.tallies: vec[i64] = old.tallies[:] if old else zeros(SEATS * TALLIES)
         self.harms: vec[i64] = old.harms[:] if old else zeros(SEATS * 2)  # see `conduct`
         # Each seat's latest `Mythos card * 2 + option`, and latest waypoint.
@@ -178,6 +210,11 @@ class ShipState(State):
 
     def clone(self) -> ShipState:
         return ShipState(self.game, self.content, self)
+
+    def clone_over(self, spare: State) -> ShipState:
+        """Allocating the decks and piles is most of a clone's time."""
+        assert isinstance(spare, ShipState)
+        return ShipState(self.game, self.content, self, spare)
 
     def first_revision(self) -> bool:
         """Whether an old file set this game up, so that rules corrected since keep their fault."""
@@ -206,7 +243,7 @@ class ShipState(State):
         return None
 
     def note(self, seat: i64, kind: i64, subject: i64, detail: i64 = 0) -> None:
-        self.deeds.append(Deed(self.turn, seat, kind, subject, detail))
+        self.deeds = [*self.deeds, Deed(self.turn, seat, kind, subject, detail)]
         if kind == CHOSE:
             self.latest[2 * seat] = 2 * subject + detail
         elif kind == SAILED:

@@ -39,6 +39,26 @@ def test_a_batch_samples_expands_and_observes_as_single_states_do(name):
     assert np.array_equal(batch.observations(secrets=True), list(map(game.full_tensor, states)))
 
 
+@pytest.mark.parametrize("name", game_names())
+def test_a_clone_over_a_spare_state_is_exact_and_neither_changes_the_other(name):
+    game = load(name)
+    script, state, spare = game.strategy(), game.new(2), game.new(3)
+
+    def play(played, decisions):
+        for _ in range(decisions):
+            if not played.over:
+                played.apply(script.act(played.view(played.seat)))
+
+    while not state.over:
+        before, spare = state.to_json(), state.clone_over(spare)
+        assert spare.to_json() == before
+        play(spare, 60)
+        assert state.to_json() == before
+        kept = state.clone()
+        play(state, 25)
+        assert kept.to_json() == before
+
+
 def test_a_batch_works_on_copies():
     state = tug().new(0)
     batch = StateBatch(state.game, [state, state])

@@ -327,12 +327,11 @@ def _record(state: ShipState, event: Pending, total: i64) -> None:
                 1 if opposing > state.added[SEATS] else 0
             )
     added, cards = state.added[:], state.pot.cards[:]
-    state.checks.append(
-        CheckRecord(
-            state.turn, event.subject, event.high, total, event.value, added, cards, state.awake
-        )
+    record = CheckRecord(
+        state.turn, event.subject, event.high, total, event.value, added, cards, state.awake
     )
-    state.recent = extend(state.recent[-(RECENT - 1) * SUMMARY :], summarise(state.checks[-1]))
+    state.checks = [*state.checks, record]
+    state.recent = extend(state.recent[-(RECENT - 1) * SUMMARY :], summarise(record))
 
 
 @final

@@ -23,24 +23,34 @@ def insert(values: vec[i64], at: i64, value: i64) -> vec[i64]:
 
 @final
 class Pile(Part):
-    """Kept sorted, so that it holds no order that could leak."""
+    """Kept sorted, so that it holds no order that could leak.
+
+    Copies share `cards` until one of them changes, so only a pile's methods may write into it.
+    """
 
     def __init__(self, cards: vec[i64]) -> None:
         self.cards = cards
+        self.shared = False
 
-    def copy(self) -> "Pile":
-        return Pile(self.cards[:])
+    def copy(self, spare: "Pile | None" = None) -> "Pile":
+        """A `spare` is overwritten to be the copy, which saves an allocation."""
+        pile = spare or new_pile()
+        pile.cards = self.cards
+        pile.shared = self.shared = True
+        return pile
 
     def size(self) -> i64:
         return len(self.cards)
 
     def add(self, card: i64) -> None:
+        self._unshare()
         at = len(self.cards)
         while at and self.cards[at - 1] > card:
             at -= 1
         self.cards = insert(self.cards, at, card)
 
     def remove(self, card: i64) -> None:
+        self._unshare()
         for at in range(len(self.cards)):
             if self.cards[at] == card:
                 self.cards, _ = pop(self.cards, at)
@@ -50,6 +60,7 @@ class Pile(Part):
     def draw(self, chance: Chance, stream: i64) -> i64:
         card = chance.take_scripted(stream)
         if card == UNSCRIPTED:
+            self._unshare()
             self.cards, card = pop(self.cards, chance.below(stream, len(self.cards)))
         else:
             self.remove(card)
@@ -67,6 +78,10 @@ class Pile(Part):
             found |= 1 << card
         return found
 
+    def _unshare(self) -> None:
+        if self.shared:
+            self.cards, self.shared = self.cards[:], False
+
 
 def new_pile() -> Pile:
     return Pile(vec[i64]())
@@ -82,8 +97,12 @@ class Deck(Part):
         self.bottom = bottom
         self.lost = lost
 
-    def copy(self) -> "Deck":
-        return Deck(self.top[:], self.middle.copy(), self.bottom[:], self.lost[:])
+    def copy(self, spare: "Deck | None" = None) -> "Deck":
+        """As `Pile.copy`."""
+        deck = spare or new_deck()
+        deck.top, deck.bottom, deck.lost = self.top[:], self.bottom[:], self.lost[:]
+        self.middle.copy(deck.middle)
+        return deck
 
     def size(self) -> i64:
         return len(self.top) + self.middle.size() + len(self.bottom)
