@@ -38,6 +38,7 @@ class Illegal(Player):
         return view.legal_actions()[0] if self.seed % 5 else 0
 """
 # Holds up the first job that it is given on one worker, so that this can be killed in mid-game.
+# The other worker waits for that, or it might play every game first.
 STALLING = """
 import os, pathlib, time
 
@@ -45,6 +46,9 @@ def make(game):
     if os.getppid() == {pid}:
         pathlib.Path({mark!r}).write_text(str(os.getpid()))
         time.sleep(600)
+    deadline = time.monotonic() + 120
+    while os.getppid() == {other} and not os.path.exists({mark!r}) and time.monotonic() < deadline:
+        time.sleep(0.05)
     return game.strategy()
 """
 
@@ -75,7 +79,8 @@ def folder(tmp_path, monkeypatch):
 
 def test_no_game_is_lost_or_counted_twice_when_a_worker_is_killed(cluster, game, folder):
     doomed, mark = cluster.add_worker(), folder / "stalled"
-    (folder / "stalling.py").write_text(STALLING.format(pid=doomed.pid, mark=str(mark)))
+    stalling = STALLING.format(pid=doomed.pid, other=cluster.worker.pid, mark=str(mark))
+    (folder / "stalling.py").write_text(stalling)
     seen, children = [], []
 
     def kill():
